@@ -127,6 +127,8 @@ export const scoreInput = z.object({
   value: z.union([z.number(), z.boolean(), name]).nullable(),
   label: name.nullish(),
   comment: z.string().max(10_000).nullish(),
+  /** The share of such traces that get this score, if only a sample does. */
+  samplingRate: z.number().positive().max(1).nullish(),
 })
 export type ScoreInput = z.infer<typeof scoreInput>
 export const scoreBatch = z.object({ scores: z.array(scoreInput).min(1).max(1000) })

@@ -277,6 +277,7 @@ CREATE TABLE "Score" (
     "value" DOUBLE PRECISION,
     "label" TEXT,
     "comment" TEXT,
+    "samplingRate" DOUBLE PRECISION NOT NULL DEFAULT 1,
     "receivedAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "Score_pkey" PRIMARY KEY ("traceKey","id")
@@ -563,6 +564,39 @@ CREATE TABLE "FrozenCase" (
     "json" TEXT NOT NULL,
 
     CONSTRAINT "FrozenCase_pkey" PRIMARY KEY ("versionId","position")
+);
+
+-- CreateTable
+CREATE TABLE "TraceFact" (
+    "traceKey" UUID NOT NULL,
+    "fact" TEXT NOT NULL,
+
+    CONSTRAINT "TraceFact_pkey" PRIMARY KEY ("traceKey")
+);
+
+-- CreateTable
+CREATE TABLE "Rollup" (
+    "cell" UUID NOT NULL,
+    "hours" INTEGER NOT NULL,
+    "hour" INTEGER NOT NULL,
+    "counts" JSONB NOT NULL,
+    "latency" JSONB NOT NULL,
+    "scores" JSONB NOT NULL,
+    "usage" JSONB NOT NULL,
+
+    CONSTRAINT "Rollup_pkey" PRIMARY KEY ("cell","hours","hour")
+);
+
+-- CreateTable
+CREATE TABLE "SegmentValue" (
+    "projectId" INTEGER NOT NULL,
+    "environment" TEXT NOT NULL,
+    "segment" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "firstSeenAt" TIMESTAMPTZ(3) NOT NULL,
+    "lastDay" INTEGER NOT NULL,
+
+    CONSTRAINT "SegmentValue_pkey" PRIMARY KEY ("projectId","environment","segment","value")
 );
 
 -- CreateTable

@@ -9,7 +9,7 @@ const STORE = `
     WHERE NOT EXISTS (SELECT FROM "Tombstone" WHERE key = incoming."traceKey")
     ON CONFLICT ("traceKey", id) DO UPDATE
       SET name = EXCLUDED.name, value = EXCLUDED.value, label = EXCLUDED.label,
-          comment = EXCLUDED.comment
+          comment = EXCLUDED.comment, "samplingRate" = EXCLUDED."samplingRate"
     RETURNING "traceKey"
   )
   ${enqueueSelected('derive', 'SELECT DISTINCT "traceKey" FROM stored', '$2')}`
@@ -18,11 +18,11 @@ const STORE = `
 export async function writeScores(sql: Sql, projectId: number, scores: ScoreInput[], now: Date) {
   if (scores.length === 0) return
   const rows = new Map<string, object>()
-  for (const { id, traceId, name, value, label, comment } of scores) {
+  for (const { id, traceId, name, value, label, comment, samplingRate } of scores) {
     const traceKey = traceKeyOf(projectId, traceId)
     const outcome = typeof value === 'string' ? { label: value } : { label, value: numberOf(value) }
     const row = { traceKey, id, projectId, traceId, name, comment, receivedAt: now, ...outcome }
-    rows.set(traceKey + id, row)
+    rows.set(traceKey + id, { ...row, samplingRate: samplingRate ?? 1 })
   }
   await sql.query(STORE, [JSON.stringify([...rows.values()]), now])
 }
