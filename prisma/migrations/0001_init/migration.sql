@@ -600,6 +600,19 @@ CREATE TABLE "SegmentValue" (
 );
 
 -- CreateTable
+CREATE TABLE "ModelPrice" (
+    "projectId" INTEGER NOT NULL,
+    "model" TEXT NOT NULL,
+    "day" INTEGER NOT NULL,
+    "input" DOUBLE PRECISION NOT NULL,
+    "cachedInput" DOUBLE PRECISION,
+    "cacheWrite" DOUBLE PRECISION,
+    "output" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "ModelPrice_pkey" PRIMARY KEY ("projectId","model","day")
+);
+
+-- CreateTable
 CREATE TABLE "LangfuseScore" (
     "id" TEXT NOT NULL,
     "projectId" INTEGER NOT NULL,
