@@ -613,6 +613,36 @@ CREATE TABLE "ModelPrice" (
 );
 
 -- CreateTable
+CREATE TABLE "ExperimentVersion" (
+    "projectId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "number" INTEGER NOT NULL,
+    "design" JSONB NOT NULL,
+    "startedAt" TIMESTAMPTZ(3) NOT NULL,
+    "stoppedAt" TIMESTAMPTZ(3),
+    "deleted" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "ExperimentVersion_pkey" PRIMARY KEY ("projectId","name","number")
+);
+
+-- CreateTable
+CREATE TABLE "VariantUser" (
+    "variantKey" UUID NOT NULL,
+    "userHash" TEXT NOT NULL,
+    "totals" TEXT NOT NULL,
+
+    CONSTRAINT "VariantUser_pkey" PRIMARY KEY ("variantKey","userHash")
+);
+
+-- CreateTable
+CREATE TABLE "VariantTotal" (
+    "variantKey" UUID NOT NULL,
+    "sums" JSONB NOT NULL,
+
+    CONSTRAINT "VariantTotal_pkey" PRIMARY KEY ("variantKey")
+);
+
+-- CreateTable
 CREATE TABLE "LangfuseScore" (
     "id" TEXT NOT NULL,
     "projectId" INTEGER NOT NULL,
@@ -830,6 +860,9 @@ CREATE INDEX "FrozenCase_versionId_caseId_idx" ON "FrozenCase"("versionId", "cas
 
 -- CreateIndex
 CREATE INDEX "FrozenCase_traceKey_idx" ON "FrozenCase"("traceKey");
+
+-- CreateIndex
+CREATE INDEX "VariantUser_userHash_idx" ON "VariantUser"("userHash");
 
 -- CreateIndex
 CREATE INDEX "LangfuseScore_traceKey_idx" ON "LangfuseScore"("traceKey");
