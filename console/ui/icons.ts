@@ -35,6 +35,7 @@ export const icons = {
   key: stroked('M5.5 7.5a3 3 0 1 0 0 6 3 3 0 0 0 0-6ZM7.7 8.3 13 3M11 5l2 2'),
   leave: stroked('M6.5 2.5H3v11h3.5M7 8h7M11.3 5.3 14 8l-2.7 2.7'),
   plus: stroked('M8 3v10M3 8h10'),
+  pulse: stroked('M1.5 8.5h3l2-5.5 3 10 2-4.5h3'),
   ranked: stroked('M2.5 4h11M2.5 8H10M2.5 12h4'),
   repeat: stroked('M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7'),
   search: stroked('M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9ZM10.3 10.3l3.2 3.2'),

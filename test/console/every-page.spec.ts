@@ -58,6 +58,7 @@ for (const look of LOOKS) {
     expect([...addresses]).toEqual(
       expect.arrayContaining([
         '/queue?tab=team',
+        '/monitor/scores',
         '/settings?tab=audit',
         expect.stringContaining('/traces?trace='),
       ]),

@@ -1,12 +1,17 @@
 import type { TraceFilter } from '../../../server/contract/browse.js'
-import { withQuery } from '../../platform/api.js'
+import { withQuery, type Query } from '../../platform/api.js'
 
 export const SEGMENT_PREFIX = 'segment.'
 
-/** The Traces page, showing what the filter matches. */
-export function tracesAddress({ segments = {}, ...filter }: TraceFilter = {}): string {
+/** A filter as a URL spells it. */
+export function filterQuery({ segments = {}, ...filter }: TraceFilter): Query {
   const named = Object.entries(segments).map(([name, value]) => [SEGMENT_PREFIX + name, value])
-  return withQuery('/traces', { ...filter, ...Object.fromEntries(named) })
+  return { ...filter, ...Object.fromEntries(named) }
+}
+
+/** The Traces page, showing what the filter matches. */
+export function tracesAddress(filter: TraceFilter = {}): string {
+  return withQuery('/traces', filterQuery(filter))
 }
 
 /** The page's filter as it is spelled in the URL, which is how the API takes it. */

@@ -10,6 +10,7 @@ import { icons } from '../../ui/icons.js'
 import { select } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toastError } from '../../ui/toast.js'
+import { metricName } from '../monitor/metrics.js'
 import { SEGMENT_PREFIX, tracesAddress } from './addresses.js'
 import { strings } from './browse-strings.js'
 import { signalName } from './trace-chips.js'
@@ -37,8 +38,12 @@ function addSegment({ target }: Changed) {
   setFilters({ [SEGMENT_PREFIX + name.trim()]: value.trim() })
 }
 
-function removable(parameter: string, text: string) {
-  const remove = () => setFilters({ [parameter]: null })
+function scoreCondition({ score = '', scoreFrom, scoreTo }: Record<string, string>): string {
+  return [scoreFrom, strings.score(score), scoreTo].filter(Boolean).join(' ≤ ')
+}
+
+function removable(parameters: string[], text: string) {
+  const remove = () => setFilters(Object.fromEntries(parameters.map((name) => [name, null])))
   return html`<button class="set" aria-label=${strings.remove(text)} @click=${remove}>
     <span class="truncate">${text}</span>${icons.close}
   </button>`
@@ -97,7 +102,10 @@ export class FilterBar extends LitElement {
     offered: Option[],
   ) {
     const value = this.filter[name] ?? ''
-    const unlisted = value && !offered.some(([option]) => option === value) ? plain([value]) : []
+    const listed = !value || offered.some(([option]) => option === value)
+    const unlisted: Option[] = listed
+      ? []
+      : [[value, name === 'signal' ? signalName(value) : value]]
     if (offered.length + unlisted.length === 0) return nothing
     const label = strings[name]
     const options: Option[] = [['', strings.any(label)], ...offered, ...unlisted]
@@ -159,7 +167,7 @@ export class FilterBar extends LitElement {
       <datalist id="segments">
         ${pairs.map((pair) => html`<option value=${pair}></option>`)}
       </datalist>
-      ${chosen.map(([name, value]) => removable(name, `${name.slice(SEGMENT_PREFIX.length)}=${value}`))}`
+      ${chosen.map(([name, value]) => removable([name], `${name.slice(SEGMENT_PREFIX.length)}=${value}`))}`
   }
 
   override render() {
@@ -170,7 +178,7 @@ export class FilterBar extends LitElement {
       models,
       environments = [],
     } = this.offered.value ?? {}
-    const { conversation } = this.filter
+    const { conversation, outcome, score } = this.filter
     const clear = html`<button class="ghost" @click=${() => navigate(tracesAddress())}>
       ${strings.clear}
     </button>`
@@ -191,7 +199,9 @@ export class FilterBar extends LitElement {
       ${this.choice('model', plain(models))}
       ${this.choice('environment', environments.length > 1 ? plain(environments) : [])}
       ${this.segmentChoice(segments)}
-      ${conversation && removable('conversation', `${strings.conversation} ${conversation}`)}
+      ${conversation && removable(['conversation'], `${strings.conversation} ${conversation}`)}
+      ${outcome && removable(['outcome'], metricName(outcome))}
+      ${score && removable(['score', 'scoreFrom', 'scoreTo'], scoreCondition(this.filter))}
       ${Object.keys(this.filter).length > 0 ? clear : nothing}
     </div>`
   }

@@ -3,7 +3,7 @@ import type { TraceRow } from '../../../server/contract/browse.js'
 import { reasonStrings } from '../queue/reason-strings.js'
 import { strings } from './browse-strings.js'
 
-const SIGNAL_NAMES = new Map(Object.entries(reasonStrings.kinds))
+const SIGNAL_NAMES = new Map(Object.entries({ ...reasonStrings.kinds, voted: strings.voted }))
 const SIGNAL_TONES = new Map([
   ['thumb_down', 'danger'],
   ['tool_error', 'danger'],
