@@ -643,6 +643,31 @@ CREATE TABLE "VariantTotal" (
 );
 
 -- CreateTable
+CREATE TABLE "AlertCheck" (
+    "projectId" INTEGER NOT NULL,
+    "hour" INTEGER NOT NULL,
+
+    CONSTRAINT "AlertCheck_pkey" PRIMARY KEY ("projectId")
+);
+
+-- CreateTable
+CREATE TABLE "Incident" (
+    "id" SERIAL NOT NULL,
+    "projectId" INTEGER NOT NULL,
+    "openedAt" TIMESTAMPTZ(3) NOT NULL,
+    "symptoms" JSONB NOT NULL,
+    "explanation" JSONB NOT NULL,
+    "ongoing" BOOLEAN NOT NULL DEFAULT true,
+    "seenAt" TIMESTAMPTZ(3) NOT NULL,
+    "closedAt" TIMESTAMPTZ(3),
+    "closedBy" TEXT,
+    "caseId" UUID,
+    "reason" TEXT,
+
+    CONSTRAINT "Incident_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "LangfuseScore" (
     "id" TEXT NOT NULL,
     "projectId" INTEGER NOT NULL,
@@ -863,6 +888,9 @@ CREATE INDEX "FrozenCase_traceKey_idx" ON "FrozenCase"("traceKey");
 
 -- CreateIndex
 CREATE INDEX "VariantUser_userHash_idx" ON "VariantUser"("userHash");
+
+-- CreateIndex
+CREATE INDEX "Incident_projectId_id_idx" ON "Incident"("projectId", "id");
 
 -- CreateIndex
 CREATE INDEX "LangfuseScore_traceKey_idx" ON "LangfuseScore"("traceKey");
