@@ -1,10 +1,11 @@
 import type { EventInput } from '../contract/events.js'
 import type { TraceInput } from '../contract/traces.js'
+import { assigner, type Assignment, type TraceMarks } from './assign.js'
 import { messageOf, reporterFor } from './errors.js'
 import { sendQueue } from './send-queue.js'
 import { signTraceToken, type TokenRequest } from './token.js'
 
-export type { TokenRequest, TraceInput }
+export type { Assignment, TokenRequest, TraceInput, TraceMarks }
 
 const FLUSH_MS = 10_000
 
@@ -42,6 +43,10 @@ export interface Tellback {
   outcome: (outcome: About & { name: string; value?: number }) => void
   /** A sign of failure that only your backend sees, under a name of your own. */
   signal: (signal: About & { kind: string }) => void
+  /** The user's variant, from a cached copy. The baseline, outside the comparison, on any fault. */
+  assign: (experiment: string, userId?: string | number | null) => Promise<Assignment>
+  /** The segments and attributes of a trace that is in several experiments. */
+  combine: (...assignments: Assignment[]) => TraceMarks
   /** Waits for everything queued so far, for ten seconds by default. Never rejects. */
   flush: (options?: { timeoutMs?: number }) => Promise<void>
 }
@@ -101,6 +106,7 @@ export function createTellback(options: TellbackOptions = {}): Tellback {
     handoff: (about) => event({ ...about, type: 'handoff' }),
     outcome: (outcome) => event({ ...outcome, type: 'outcome' }),
     signal: (signal) => event({ ...signal, type: 'signal' }),
+    ...assigner(connection, report),
     flush,
   }
 }

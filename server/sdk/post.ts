@@ -18,15 +18,17 @@ export type Result =
   | { ok: true; rejected: BatchReply['rejected'] }
   | { ok: false; reason: string; status?: number; retryAfterMs?: number }
 
+/** What is wrong with the client's settings, if anything. */
+export function faultOf({ url = '', secretKey = '' }: Connection): string | undefined {
+  if (!/^https?:\/\//i.test(url)) return 'set TELLBACK_URL or `url` to an http or https address'
+  if (!/^[!-~]+$/.test(secretKey)) return 'set TELLBACK_SECRET_KEY or `secretKey` to a secret key'
+  return undefined
+}
+
 /** Posts JSON, and retries what may pass later. The server ignores repeats. Never rejects. */
 export async function post(connection: Connection, path: string, body: string): Promise<Result> {
-  const { url = '', secretKey = '' } = connection
-  if (!/^https?:\/\//i.test(url)) {
-    return { ok: false, reason: 'set TELLBACK_URL or `url` to an http or https address' }
-  }
-  if (!/^[!-~]+$/.test(secretKey)) {
-    return { ok: false, reason: 'set TELLBACK_SECRET_KEY or `secretKey` to a secret key' }
-  }
+  const fault = faultOf(connection)
+  if (fault) return { ok: false, reason: fault }
   for (let attempt = 1; ; attempt++) {
     const result = await postOnce(connection, path, body)
     if (result.ok || !mayPassLater(result.status) || attempt === ATTEMPTS) return result

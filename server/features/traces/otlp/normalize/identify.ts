@@ -26,7 +26,7 @@ const SEGMENT_KEYS = Object.entries({
   channel: inMetadata('channel'),
   route: inMetadata('route'),
   tenant: ['tenant.id', ...inMetadata('tenant'), ...idsInMetadata('tenant')],
-  variant: inMetadata('variant'),
+  variant: ['tellback.variant', ...inMetadata('variant')],
 })
 
 /** Whose turn a part belongs to. Outer spans are asked first, and the resource last. */
