@@ -40,6 +40,15 @@ import {
   rankingRoutes,
   refitJob,
 } from './features/queue/index.js'
+import {
+  alertRoutes,
+  watchRates,
+  costRoutes,
+  experimentRoutes,
+  rateRoutes,
+  updateMonitor,
+  topicRoutes,
+} from './features/monitor/index.js'
 import { deriveSignals, signalRoutes } from './features/signals/index.js'
 import {
   suggestionRoutes,
@@ -66,6 +75,7 @@ import { healthRoutes } from './platform/health.js'
 import { drainer, listen } from './platform/http/listen.js'
 import type { Route } from './platform/http/route.js'
 import { webApp } from './platform/http/web-app.js'
+import { enqueue } from './platform/jobs/enqueue.js'
 import { createJobs } from './platform/jobs/jobs.js'
 import { createLog } from './platform/log.js'
 import { createMetrics, metricsRoutes } from './platform/metrics.js'
@@ -140,6 +150,11 @@ export async function startServer({
     ...datasetRoutes(context),
     ...formatRoutes(context),
     ...versionRoutes(context),
+    ...rateRoutes(context),
+    ...costRoutes(context),
+    ...topicRoutes(context),
+    ...experimentRoutes(context),
+    ...alertRoutes(context),
     ...maskingRoutes(context),
     ...privacyRoutes(context, notes),
     ...langfuseRoutes(context),
@@ -157,6 +172,8 @@ export async function startServer({
   jobs.handle('derive', async (sql, traceKeys) => {
     const traces = await deriveSignals(context, sql, traceKeys)
     await rankTraces(sql, traces)
+    const held = traces.flatMap(({ turn }) => turn.trace?.key ?? [])
+    await enqueue(sql, 'rollup', held, clock.now())
     await offerArrivedTraces(sql, traceKeys, clock.now())
     await fetchNamedTraces(sql, traceKeys, clock.now())
     await noteStragglers(sql, traceKeys, traces, clock.now())
@@ -167,6 +184,10 @@ export async function startServer({
     )
     const projectIds = new Set(traces.map(({ projectId }) => projectId))
     return () => projectIds.forEach((projectId) => realtime.changed(projectId, 'queue'))
+  })
+  jobs.handle('rollup', async (sql, traceKeys) => {
+    const projectIds = await updateMonitor(sql, traceKeys, clock.now())
+    return () => projectIds.forEach((projectId) => realtime.changed(projectId, 'monitor'))
   })
   const rules = applyRules(context)
   jobs.handle('labels-changed', (sql, traceKeys) => planScores(sql, traceKeys, clock.now()))
@@ -180,6 +201,7 @@ export async function startServer({
     async (projectId) => (await settings.get(LANGFUSE_SETTINGS, projectId)).requestsPerMinute,
   )
   const stopFreezes = scheduleFreezes(context)
+  const stopAlerts = watchRates(context)
   jobs.every('sweep', SWEEP_INTERVAL_MS, (sql) => sweep(context, sql))
 
   const audit = auditor(context)
@@ -204,6 +226,7 @@ export async function startServer({
     await jobs.stop()
     await rules.stop()
     await stopFreezes()
+    await stopAlerts()
     await db.close()
   }
 

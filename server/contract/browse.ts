@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { pageQuery, shortName, traceId } from './common.js'
+import { OUTCOMES } from './traces.js'
 
 const SEGMENT_PREFIX = 'segment.'
 
@@ -10,7 +11,13 @@ const time = z.iso.datetime({ offset: true, error: 'must be an ISO 8601 time wit
 export const traceFilter = z.object({
   /** Found anywhere in the question or the answer, in any case. */
   search: z.string().trim().max(200).optional(),
+  /** A signal's kind, or `voted` for either thumb. */
   signal: shortName.optional(),
+  outcome: z.enum(OUTCOMES).optional(),
+  /** A score's name, and bounds on its value, both included. */
+  score: shortName.optional(),
+  scoreFrom: z.coerce.number().optional(),
+  scoreTo: z.coerce.number().optional(),
   segments: z.record(z.string().max(64), value).optional(),
   model: value.optional(),
   environment: value.trim().toLowerCase().optional(),

@@ -1,8 +1,6 @@
 import * as z from 'zod'
 import { filterInQuery } from './browse.js'
 
-export const OUTCOMES = ['resolved', 'converted', 'refunded'] as const
-
 const LONGEST_PERIOD_DAYS = 400
 
 const time = z.iso
@@ -62,7 +60,9 @@ const charted = scopedPeriod.safeExtend({
  * `metric` is a signal kind, `voted`, an outcome, `traffic`, `latency_p50`, `latency_p95`, `tokens`,
  * `cost`, `score_mean:NAME` or `score_worst:NAME`.
  */
-export const seriesQuery = filterInQuery(charted.safeExtend({ metric: name, split: name.optional() }))
+export const seriesQuery = filterInQuery(
+  charted.safeExtend({ metric: name, split: name.optional() }),
+)
 export type SeriesQuery = z.output<typeof seriesQuery>
 
 export const estimate = z.object({
@@ -96,7 +96,7 @@ export const line = z.object({
 })
 export type Line = z.infer<typeof line>
 
-const base = z.enum(['answers', 'conversations', 'scores'])
+const base = z.enum(['answers', 'conversations', 'scores', 'calls'])
 export type Base = z.infer<typeof base>
 
 /** `GET /monitor/series`. The first line is `all`. A split adds its commonest values, then `rest`. */

@@ -119,6 +119,9 @@ export const conversationBatch = z.object({
 
 export const tracesReply = z.object({ accepted: z.int() })
 
+/** Scores with these names say how a conversation ended. */
+export const OUTCOMES = ['resolved', 'converted', 'refunded'] as const
+
 export const scoreInput = z.object({
   id: z.string().min(1).max(256),
   traceId,

@@ -1,5 +1,5 @@
 // `npm run bench -- coverage`: how often the failure rate's interval holds the true rate.
-import { seededRandom } from '../../server/demo/random.js'
+import { seededRandom } from '../../server/platform/random.js'
 import { RANKS_READ, sizeFromRanks } from '../../server/platform/statistics/size-from-ranks.js'
 import { weighStrata } from '../../server/platform/statistics/strata.js'
 import { weightedShare } from '../../server/platform/statistics/weighted-share.js'

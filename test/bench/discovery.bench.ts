@@ -1,5 +1,5 @@
 // `npm run bench -- discovery [SEEDS]`: labels needed to see all 12 failure modes, through the API.
-import { seededRandom } from '../../server/demo/random.js'
+import { seededRandom } from '../../server/platform/random.js'
 import { event, storeTraces, vote } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
 import { exchangeOf, FINE, MODES } from './failure-modes.js'

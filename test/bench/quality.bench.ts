@@ -2,7 +2,7 @@
 // It measures the odd lines of each set. The even ones are for tuning, and supply the labels.
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { seededRandom } from '../../server/demo/random.js'
+import { seededRandom } from '../../server/platform/random.js'
 import { startTestServer } from '../support/server.js'
 import { reportCoverage } from './coverage.bench.js'
 import { reportDiscovery } from './discovery.bench.js'

@@ -7,7 +7,7 @@ import * as z from 'zod'
 import type { TraceInput } from '../../contract/traces.js'
 import type { Api } from '../api.js'
 import { replyTo, SCRIPTS } from '../assistant.js'
-import { seededRandom } from '../random.js'
+import { seededRandom } from '../../platform/random.js'
 import { shopPage } from './shop-page.js'
 import { shopStyles } from './shop-styles.js'
 

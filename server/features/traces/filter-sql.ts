@@ -1,5 +1,6 @@
 import type { TraceFilter } from '../../contract/browse.js'
 import { conversationKeyOf } from './keys.js'
+import { OUTCOME_OF_SCORE } from './scores.js'
 
 /** Takes a value for a statement and returns its placeholder. */
 export type Bind = (value: unknown) => string
@@ -43,19 +44,48 @@ function containsText(text: string, bind: Bind): string {
   return `(trace.question ~ ${pattern} OR trace.answer ~ ${pattern})`
 }
 
+/** Segments that a trace has without naming them, as SQL on a row of "Trace" named `trace`. */
+export const IMPLIED_SEGMENTS = new Map([
+  ['model', 'trace.model'],
+  ['promptVersion', `trace.details ->> 'promptVersion'`],
+])
+
+function segmentSql(name: string, bind: Bind): string {
+  return `coalesce(trace.segments ->> ${bind(name)}::text, ${IMPLIED_SEGMENTS.get(name) ?? 'NULL'})`
+}
+
+export const VOTED = 'voted'
+
+export const kindsOf = (signal: string) =>
+  signal === VOTED ? ['thumb_up', 'thumb_down'] : [signal]
+
+function hasScore({ score, scoreFrom, scoreTo }: TraceFilter, bind: Bind) {
+  if (!score) return undefined
+  const [lowest, highest] = [bind(scoreFrom ?? -Infinity), bind(scoreTo ?? Infinity)]
+  return hasRow(`"Score" WHERE "traceKey" = trace.key AND name = ${bind(score)}
+                 AND value BETWEEN ${lowest} AND ${highest}`)
+}
+
 /** The filter as a condition on a row of "Trace" named `trace`. The caller bounds the rows. */
 export function filterSql(projectId: number, filter: TraceFilter, bind: Bind): string {
   const { search, signal, model, environment, verdict, category, conversation, from, to } = filter
+  const { outcome } = filter
   const conditions = [
     ...Object.entries(filter.segments ?? {}).map(
-      ([name, value]) => `trace.segments ->> ${bind(name)}::text = ${bind(value)}`,
+      ([name, value]) => `${segmentSql(name, bind)} = ${bind(value)}`,
     ),
     model && `trace.model = ${bind(model)}`,
     environment && `trace.environment = ${bind(environment)}`,
     conversation && inConversation(projectId, conversation, bind),
     from && `trace."occurredAt" >= ${bind(new Date(from))}`,
     to && `trace."occurredAt" < ${bind(new Date(to))}`,
-    signal && hasRow(`"Signal" WHERE "traceKey" = trace.key AND kind = ${bind(signal)}`),
+    signal &&
+      hasRow(`"Signal" WHERE "traceKey" = trace.key AND kind = ANY(${bind(kindsOf(signal))})`),
+    outcome &&
+      hasRow(
+        `"Score" score WHERE "traceKey" = trace.key AND ${OUTCOME_OF_SCORE} = ${bind(outcome)}`,
+      ),
+    hasScore(filter, bind),
     verdict === 'unlabelled'
       ? `NOT (${IS_LABELLED})`
       : verdict && `${SETTLED_VERDICT} = ${bind(verdict)}`,

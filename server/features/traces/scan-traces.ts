@@ -1,6 +1,6 @@
 import type { TraceFilter } from '../../contract/browse.js'
 import type { Sql } from '../../platform/database/types.js'
-import { filterSql, inConversation, statement, type Bind } from './filter-sql.js'
+import { filterSql, inConversation, statement, type Bind, VOTED } from './filter-sql.js'
 
 // A slice is what one statement may read, so that others get the connection in between.
 export const SLICE_TRACES = 1000
@@ -43,7 +43,7 @@ async function narrowestSource(sql: Sql, { projectId, filter }: Scan): Promise<S
       return (bind) => `${traces} WHERE key = ANY(${bind(keys)}::uuid[]) OFFSET 0`
     }
   }
-  if (signal) {
+  if (signal && signal !== VOTED) {
     return (bind) => `SELECT "occurredAt", "traceKey" AS key FROM "Signal"
                       WHERE "projectId" = ${bind(projectId)} AND kind = ${bind(signal)}`
   }

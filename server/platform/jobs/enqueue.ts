@@ -12,6 +12,8 @@ export interface JobEntries {
   requeue: { projectId: number; after: string | null }
   /** The key of a trace whose signals and item may be out of date. */
   derive: string
+  /** The key of a trace whose part in the rollups may be out of date. */
+  rollup: string
   /** The id of a project whose labels have changed. */
   refit: number
   /** The key of a trace whose labels were written, settled or filed, or their categories changed. */

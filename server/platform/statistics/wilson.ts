@@ -1,7 +1,7 @@
 import type { Share } from '../../contract/failure-rate.js'
 
 /** The 97.5th percentile of the standard normal distribution. */
-const Z = 1.959964
+export const Z = 1.959964
 
 /** Wilson's 95% score interval for a rate seen in a sample. The size need not be whole. */
 export function wilson(rate: number, size: number): Share {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { seededRandom } from '../../../server/demo/random.js'
+import { seededRandom } from '../../../server/platform/random.js'
 import { RANKS_READ, sizeFromRanks } from '../../../server/platform/statistics/size-from-ranks.js'
 import { weighStrata } from '../../../server/platform/statistics/strata.js'
 import { effectiveSize, weightedShare } from '../../../server/platform/statistics/weighted-share.js'

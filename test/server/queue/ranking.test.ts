@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { seededRandom } from '../../../server/demo/random.js'
+import { seededRandom } from '../../../server/platform/random.js'
 import { queueOf, storeTraces, trace, turnsOf, unique, vote } from '../../support/builders.js'
 import { useTestServer } from '../../support/use-server.js'
 

@@ -28,6 +28,8 @@ export interface Fact {
   unverified: string[]
   /** Set on a conversation's first answer alone: the outcomes that hold for the conversation. */
   outcomes?: string[]
+  /** One of its own scores says how its conversation ended. */
+  reportsOutcome?: boolean
   latencyMs?: number
   /** `weight` is how many of the trace's like the score stands for, where a sample is scored. */
   scores: { name: string; value: number; weight: number }[]

@@ -46,3 +46,9 @@ export function totalOf(parts: Iterable<Sums>): Sums {
 export function remainderOf(whole: Sums, parts: Iterable<Sums>): Sums {
   return withoutZeros(addSums({ ...whole }, totalOf(parts), -1))
 }
+
+/** The groups that have a figure for this part, in alphabetical order. */
+export function groupsIn(sums: Sums, part: string): string[] {
+  const parts = Object.keys(sums).map(partsOf)
+  return parts.flatMap(([group = '', its]) => (its === part ? group : [])).sort()
+}

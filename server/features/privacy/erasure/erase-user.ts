@@ -4,6 +4,7 @@ import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { ProjectCaller } from '../../../platform/http/route.js'
 import { holdOffJobs } from '../../../platform/jobs/run-batch.js'
+import { eraseVariantUser, updateMonitor } from '../../monitor/index.js'
 import { userHashOf } from '../../traces/index.js'
 import { countTraceRows, deleteTraceRows } from '../trace-tables.js'
 import { findKeys } from './find-keys.js'
@@ -28,6 +29,7 @@ export async function eraseUser(
   const userHash = userHashOf(secrets, projectId, userId)
   const counts = await inBatchTransaction(db.pool, async (sql) => {
     await holdOffJobs(sql, 'derive')
+    await holdOffJobs(sql, 'rollup')
     // Every store reads this table, so each write is either erased here or sees the tombstones.
     await sql.query('LOCK TABLE "Tombstone"')
     const keys = await findKeys(sql, projectId, userHash)
@@ -35,6 +37,8 @@ export async function eraseUser(
       [userHash, ...keys],
     ])
     const detail = await deleteTraceRows(sql, keys)
+    await updateMonitor(sql, keys, clock.now())
+    await eraseVariantUser(sql, userHash)
     // The install check remembers the latest trace ids.
     await sql.query('DELETE FROM "WidgetNote" WHERE "projectId" = $1', [projectId])
     const deed = { action: 'user.erase', subject: userHash, detail }

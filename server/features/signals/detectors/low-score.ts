@@ -4,9 +4,9 @@ import type { Detector, TurnScore } from '../turn.js'
 
 // Each is tried on a name's words, as in "answer relevance".
 const MEASUREMENT =
-  /\b(?:cost|price|amount|revenue|latency|duration|time|ms|seconds|tokens?|count|length|turns|steps|distance|perplexity)\b|耗[时時]|成本|[数數]量|次[数數]/
+  /\b(?:cost|price|amount|revenue|latency|duration|time|ms|seconds|tokens?|count|length|turns|steps|distance|perplexity|converted)\b|耗[时時]|成本|[数數]量|次[数數]/
 const HARM =
-  /\b(?:toxic|hallucinat|harmful|bias|unsafe|jailbreak|injection|pii\b|error|fail|refus|violat|risk|frustrat|escalat|churn|complain|profan|offensive)|幻[觉覺]|毒性|有害|[风風][险險]|[违違][规規]|投[诉訴]/
+  /\b(?:toxic|hallucinat|harmful|bias|unsafe|jailbreak|injection|pii\b|error|fail|refus|violat|risk|frustrat|escalat|churn|refund|complain|profan|offensive)|幻[觉覺]|毒性|有害|[风風][险險]|[违違][规規]|投[诉訴]/
 const ABSENCE = /\b(?:no|non|not|free|without)\b|[无無]/
 /** Only its name tells one star from true. */
 const STARS = /\b(?:stars?|rating|csat|likert)\b|星|[满滿]意度/
@@ -25,8 +25,23 @@ export const lowScore: Detector = ({ trace, scores }, { settings }) => {
   return null
 }
 
+function ruleFor(name: string, rules: DetectionSettings['lowScores']) {
+  return rules.find((given) => given.name.toLowerCase() === name.toLowerCase())
+}
+
+const isHarm = (words: string) => HARM.test(words) && !ABSENCE.test(words)
+
+/** Which way a score is bad: as the project's rule for it says, or else its name. */
+export function worseWayOf(name: string, { lowScores }: DetectionSettings): 'up' | 'down' {
+  const rule = ruleFor(name, lowScores)
+  if (rule?.below !== undefined) return 'down'
+  if (rule?.above !== undefined) return 'up'
+  const words = wordsOf(name)
+  return isHarm(words) || MEASUREMENT.test(words) ? 'up' : 'down'
+}
+
 function faultOf({ name, value, label }: TurnScore, rules: DetectionSettings['lowScores']) {
-  const rule = rules.find((given) => given.name.toLowerCase() === name.toLowerCase())
+  const rule = ruleFor(name, rules)
   if (rule && rule.below === undefined && rule.above === undefined) return null
   if (value === null) return FAILING_LABEL.test(label?.trim() ?? '') ? 'label' : null
   if (!rule) return faultByName(wordsOf(name), value)
@@ -38,7 +53,7 @@ function faultByName(name: string, value: number) {
   if (MEASUREMENT.test(name)) return null
   const isStars = STARS.test(name) && !THUMBS.test(name)
   const isOutOfFive = value > 1 || (value === 1 && isStars)
-  if (HARM.test(name) && !ABSENCE.test(name)) {
+  if (isHarm(name)) {
     return value > (isOutOfFive ? 3 : 0.5) ? 'above' : null
   }
   return value < (isOutOfFive ? 2.5 : 0.5) ? 'below' : null

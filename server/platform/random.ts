@@ -1,6 +1,6 @@
 export type Random = ReturnType<typeof seededRandom>
 
-/** A Lehmer generator: the same seed gives the same demo on every machine. */
+/** A Lehmer generator: the same seed gives the same draws on every machine. */
 export function seededRandom(seed: number) {
   let state = seed
   const next = () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647

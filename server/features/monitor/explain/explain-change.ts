@@ -1,0 +1,55 @@
+import type { ExplainQuery, Explanation, Language } from '../../../contract/monitor.js'
+import type { Sql } from '../../../platform/database/types.js'
+import { estimateRate, namesOfRate, tallyOf } from '../rates/rates.js'
+import type { Sums } from '../rollups/sums.js'
+import { findCause, type Finding } from './find-cause.js'
+import { readComparison, type Comparison, type Pair } from './read-comparison.js'
+import { sentenceOf } from './sentence.js'
+import { FEWEST } from './split-change.js'
+
+interface Options {
+  language: Language
+  /** Leaves out what only the public key vouches for. */
+  verifiedOnly?: boolean
+}
+
+const NO_FINDING: Finding = {
+  cause: 'none',
+  change: 0,
+  mix: 0,
+  within: 0,
+  mixDrivers: [],
+  withinDrivers: [],
+  arrivals: [],
+}
+
+export async function explainChange(sql: Sql, projectId: number, query: ExplainQuery & Options) {
+  const comparison = await readComparison(sql, projectId, query, namesOfRate(query.signal))
+  return explainRate(comparison, query.signal, query)
+}
+
+export function explainRate(
+  counts: Comparison<Sums>,
+  metric: string,
+  options: Options,
+): Explanation {
+  const tallies = ({ before, after }: Pair<Sums>) => ({
+    before: tallyOf(before, metric, options),
+    after: tallyOf(after, metric, options),
+  })
+  const all = tallies(counts.all)
+  const segments = counts.segments.map(({ name, strata }) => ({
+    name,
+    strata: strata
+      .map((stratum) => ({ value: stratum.value, ...tallies(stratum) }))
+      .filter(({ before, after }) => before.count + after.count > 0),
+  }))
+  const before = estimateRate(counts.all.before, metric, options)
+  const after = estimateRate(counts.all.after, metric, options)
+
+  let unknown: Explanation['unknown'] = null
+  if (Math.min(all.before.size, all.after.size) < FEWEST) unknown = 'too_little_data'
+  if (before.withheld || after.withheld) unknown = 'feedback_only'
+  const found = { ...(unknown ? NO_FINDING : findCause({ all, segments })), unknown, before, after }
+  return { ...found, sentence: sentenceOf(found, options.language) }
+}

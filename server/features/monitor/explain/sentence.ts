@@ -1,0 +1,93 @@
+import type { Driver, Explanation, Language } from '../../../contract/monitor.js'
+
+const MOST_NAMED = 2
+
+/** Rare failures need a second decimal to be told apart. */
+function figure(share: number): string {
+  const size = Math.abs(share) * 100
+  return size.toFixed(size > 0 && size < 0.1 ? 2 : 1)
+}
+const percent = (share: number | null) => `${figure(share ?? 0)}%`
+const signed = (change: number) => `${change < 0 ? '−' : '+'}${figure(change)}`
+
+const en = {
+  gap: ' ',
+  and: '; ',
+  too_little_data: 'There is too little data to compare these periods.',
+  feedback_only: 'Only traces with feedback are held, so there is no rate to compare.',
+  moved: (from: string, to: string, change: number) =>
+    `From ${from} to ${to} (${signed(change)} points).`,
+  none: 'That is within noise.',
+  mix: (who: string) =>
+    `The traffic changed, not the system: ${who}. Like for like, the rate is within noise.`,
+  within: (where: string) => `The traffic mix does not explain it: like for like, ${where}.`,
+  both: (mix: number, who: string, within: number, where: string) =>
+    `Two things changed. The traffic mix gives ${signed(mix)} points: ${who}. ` +
+    `Like for like gives ${signed(within)}: ${where}.`,
+  named: ({ segment, value }: Driver) =>
+    value === null ? `traffic with no listed ${segment}` : `${segment} “${value}”`,
+  isNew: (name: string, share: string, rate: string) =>
+    `${name} is new, at ${share} of traffic, with a rate of ${rate}`,
+  shifted: (name: string, from: string, to: string, rate: string) =>
+    `${name}, with a rate of ${rate}, went from ${from} to ${to} of traffic`,
+  ownRate: (name: string, from: string, to: string) => `${name} went from ${from} to ${to}`,
+  everywhere: (change: number) => `the rate ${change < 0 ? 'fell' : 'rose'} across the board`,
+  arrived: (name: string, share: string, rate: string) =>
+    `${name} now serves ${share}, with a rate of ${rate}`,
+  meanwhile: (what: string) => `Meanwhile, ${what}.`,
+}
+
+const zh: typeof en = {
+  gap: '',
+  and: '；',
+  too_little_data: '数据太少，无法比较这两个时段。',
+  feedback_only: '只保存了带反馈的追踪，因此没有可比较的比率。',
+  moved: (from, to, change) => `从 ${from} 变为 ${to}（${signed(change)} 个百分点）。`,
+  none: '这在正常波动范围内。',
+  mix: (who) => `变的是流量，不是系统：${who}。同类流量的比率在正常波动范围内。`,
+  within: (where) => `流量构成无法解释这一变化：在同类流量中，${where}。`,
+  both: (mix, who, within, where) =>
+    `两方面都变了。流量构成带来 ${signed(mix)} 个百分点：${who}。` +
+    `同类流量带来 ${signed(within)} 个百分点：${where}。`,
+  named: ({ segment, value }) =>
+    value === null ? `未列出 ${segment} 的流量` : `${segment}“${value}”`,
+  isNew: (name, share, rate) => `${name}是新出现的，占流量的 ${share}，比率为 ${rate}`,
+  shifted: (name, from, to, rate) => `${name}的比率为 ${rate}，其流量占比从 ${from} 变为 ${to}`,
+  ownRate: (name, from, to) => `${name}从 ${from} 变为 ${to}`,
+  everywhere: (change) => `比率普遍${change < 0 ? '下降' : '上升'}`,
+  arrived: (name, share, rate) => `${name}现在承担 ${share} 的流量，比率为 ${rate}`,
+  meanwhile: (what) => `与此同时，${what}。`,
+}
+
+/** It does not name the rate, which stands beside it wherever it is shown. */
+export function sentenceOf(found: Omit<Explanation, 'sentence'>, language: Language): string {
+  const words = { en, zh }[language]
+  if (found.unknown) return words[found.unknown]
+  const list = (drivers: Driver[], say: (name: string, driver: Driver) => string) =>
+    drivers
+      .slice(0, MOST_NAMED)
+      .map((driver) => say(words.named(driver), driver))
+      .join(words.and)
+
+  const who = list(found.mixDrivers, (name, { isNew, before, after }) =>
+    isNew
+      ? words.isNew(name, percent(after.share), percent(after.rate))
+      : words.shifted(name, percent(before.share), percent(after.share), percent(before.rate)),
+  )
+  const standouts = list(found.withinDrivers, (name, { before, after }) =>
+    words.ownRate(name, percent(before.rate), percent(after.rate)),
+  )
+  const where = standouts || words.everywhere(found.within)
+  const arrived = list(found.arrivals, (name, { after }) =>
+    words.arrived(name, percent(after.share), percent(after.rate)),
+  )
+  const suspects = arrived ? [words.meanwhile(arrived)] : []
+  const causes = {
+    none: [words.none],
+    mix: [words.mix(who)],
+    within: [words.within(where), ...suspects],
+    both: [words.both(found.mix, who, found.within, where), ...suspects],
+  }
+  const moved = words.moved(percent(found.before.value), percent(found.after.value), found.change)
+  return [moved, ...causes[found.cause]].join(words.gap)
+}
