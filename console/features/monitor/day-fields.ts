@@ -1,32 +1,55 @@
-import { html, type TemplateResult } from 'lit'
-import { daysOf, type Days, type Span } from './periods.js'
+import { css, html, type TemplateResult } from 'lit'
+import { daysOf, type Span } from './periods.js'
 import { strings } from './strings.js'
 
-/** Two date fields. `onChange` gets the days as a URL holds them, never ending before they start. */
+// A year that is still being typed is earlier than this.
+const EARLIEST = '2000-01-01'
+const LATEST = '9999-12-31'
+
+/** Two date fields. `onChange` gets the days as a URL holds them, once they make a period. */
 export function dayFields(
   label: string,
   span: Span,
   onChange: (days: string) => void,
 ): TemplateResult {
-  const days = daysOf(span)
-  const field = (end: keyof Days) => {
-    const changed = ({ target }: { target: HTMLInputElement }) => {
-      // A year that is still being typed is below the minimum.
-      if (!target.validity.valid) return
-      const { first, last }: Days = { ...days, [end]: target.value }
-      onChange(first <= last ? `${first}/${last}` : `${target.value}/${target.value}`)
-    }
-    return html`<input
-      type="date"
-      required
-      min="2000-01-01"
-      max="9999-12-31"
-      aria-label=${strings.days[end](label)}
-      .value=${days[end]}
-      @change=${changed}
-    />`
+  const { first, last } = daysOf(span)
+  const changed = ({ currentTarget }: { currentTarget: HTMLElement }) => {
+    const [start = '', end = ''] = [...currentTarget.querySelectorAll('input')].map(
+      ({ value }) => value,
+    )
+    if (EARLIEST <= start && start <= end) onChange(`${start}/${end}`)
   }
-  return html`<span class="row"
-    >${field('first')}<span class="muted" aria-hidden="true">–</span>${field('last')}</span
-  >`
+  return html`<span class="days row wrap" @change=${changed}>
+    <input
+      type="date"
+      aria-label=${strings.days.first(label)}
+      min=${EARLIEST}
+      max=${last}
+      .value=${first}
+    />
+    <span class="muted" aria-hidden="true">–</span>
+    <input
+      type="date"
+      aria-label=${strings.days.last(label)}
+      min=${first}
+      max=${LATEST}
+      .value=${last}
+    />
+    <span class="disorder small">${strings.days.disorder}</span>
+  </span>`
 }
+
+export const dayFieldStyles = css`
+  .days {
+    gap: 6px;
+  }
+  .days input {
+    padding-inline: 6px 4px;
+  }
+  .disorder {
+    color: var(--danger);
+  }
+  .days:not(:has(:invalid)) .disorder {
+    display: none;
+  }
+`

@@ -1,4 +1,4 @@
-import type { OUTCOMES } from '../../../server/contract/monitor.js'
+import type { OUTCOMES } from '../../../server/contract/traces.js'
 import { formatNumber } from '../../platform/format.js'
 import { defineStrings, language } from '../../platform/i18n.js'
 
@@ -77,7 +77,7 @@ const words = defineStrings({
     segments: { model: '模型', promptVersion: '提示词版本' },
     mean: (score) => `${score} 平均值`,
     worst: (score) => `${score} 最差 5%`,
-    points: (amount) => `${amount} 个百分点`,
+    points: (amount) => `${amount} 百分点`,
   },
 })
 
@@ -150,5 +150,6 @@ export function formatValue(metric: string, value: number | null): string {
 /** A difference between two rates, in percentage points. */
 export function formatPoints(change: number): string {
   const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 }
-  return words.points(inFormat(100 * change, { signDisplay: 'exceptZero', ...digits }))
+  const amount = inFormat(100 * change, { signDisplay: 'exceptZero', ...digits })
+  return words.points(amount.replace('-', '−'))
 }

@@ -45,8 +45,7 @@ export function monitorData<Reply, Asked extends Query = Query>(
 
 /** What the element's scope can be split and filtered by. */
 export function offeredSegments(host: LitElement & { scope: MonitorScope }) {
-  return monitorData<MonitoredSegments>(host, 'segments', () => {
-    const { from, to, environment } = host.scope
-    return { from, to, environment }
-  })
+  return monitorData<MonitoredSegments>(host, 'segments', () => ({
+    environment: host.scope.environment,
+  }))
 }

@@ -1,10 +1,11 @@
 import { html, type TemplateResult } from 'lit'
 import { defineStrings } from '../../platform/i18n.js'
+import './alerts/open-count.js'
 import type { MonitorScope } from './scope.js'
 
 export interface MonitorTab {
   path: string
-  title: string
+  title: string | TemplateResult
   /** The bar of period, environment and segments is shown above it. */
   scoped: boolean
   load: () => Promise<unknown>
@@ -47,5 +48,33 @@ export const MONITOR_TABS: [MonitorTab, ...MonitorTab[]] = [
     scoped: true,
     load: () => import('./scores/scores-tab.js'),
     view: (scope) => html`<tb-monitor-scores .scope=${scope}></tb-monitor-scores>`,
+  },
+  {
+    path: '/monitor/cost',
+    title: monitorTitles.cost,
+    scoped: true,
+    load: () => import('./cost/cost-tab.js'),
+    view: (scope) => html`<tb-monitor-cost .scope=${scope}></tb-monitor-cost>`,
+  },
+  {
+    path: '/monitor/topics',
+    title: monitorTitles.topics,
+    scoped: true,
+    load: () => import('./topics/topics-tab.js'),
+    view: (scope) => html`<tb-monitor-topics .scope=${scope}></tb-monitor-topics>`,
+  },
+  {
+    path: '/monitor/alerts',
+    title: html`${monitorTitles.alerts}<tb-open-incidents></tb-open-incidents>`,
+    scoped: false,
+    load: () => import('./alerts/alerts-tab.js'),
+    view: () => html`<tb-monitor-alerts></tb-monitor-alerts>`,
+  },
+  {
+    path: '/monitor/experiments',
+    title: monitorTitles.experiments,
+    scoped: false,
+    load: () => import('./experiments/experiments-tab.js'),
+    view: () => html`<tb-monitor-experiments></tb-monitor-experiments>`,
   },
 ]

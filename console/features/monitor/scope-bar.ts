@@ -7,7 +7,7 @@ import { icons } from '../../ui/icons.js'
 import { select } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { SEGMENT_PREFIX } from '../traces/addresses.js'
-import { dayFields } from './day-fields.js'
+import { dayFields, dayFieldStyles } from './day-fields.js'
 import { segmentName } from './metrics.js'
 import { offeredSegments } from './monitor-data.js'
 import { daysOf, parseDays } from './periods.js'
@@ -46,6 +46,7 @@ function segmentGroup({ name, values, capped }: MonitoredSegments['segments'][nu
 export class ScopeBar extends LitElement {
   static override styles = [
     sharedStyles,
+    dayFieldStyles,
     css`
       :host {
         padding: 8px 20px;

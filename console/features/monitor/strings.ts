@@ -14,6 +14,7 @@ export const strings = defineStrings({
     },
     custom: 'Between…',
     days: {
+      disorder: 'The first day must not be after the last.',
       first: (period: string) => `${period}: first day`,
       last: (period: string) => `${period}: last day`,
     },
@@ -49,7 +50,11 @@ export const strings = defineStrings({
       quarter: '最近 90 天',
     },
     custom: '自定义…',
-    days: { first: (period) => `${period}：开始日期`, last: (period) => `${period}：结束日期` },
+    days: {
+      disorder: '开始日期不能晚于结束日期。',
+      first: (period) => `${period}：开始日期`,
+      last: (period) => `${period}：结束日期`,
+    },
     environment: '环境',
     notProduction: '非生产环境',
     addFilter: '按细分筛选',

@@ -14,12 +14,16 @@ export function tracesOf(
   return isRate(metric) ? { ...traffic, signal: metric } : { ...traffic, score: scoreOf(metric) }
 }
 
-/** Rollups keep scores to two digits. This is the bound, below or above, of what rounds to one. */
+/**
+ * Rollups round scores to two digits, and those below 1 to hundredths. This is the bound, below or
+ * above, of the scores that round to one value.
+ */
 export function scoreBound(rounded: number, side: -1 | 1): number {
-  if (rounded === 0) return 0
-  const justBeside = Math.abs(rounded + (side * Math.abs(rounded)) / 1000)
-  const lastDigit = 10 ** (Math.floor(Math.log10(justBeside)) - 1)
-  return Number((rounded + (side * lastDigit) / 2).toPrecision(4))
+  const justBeside = Math.abs(rounded + side / 1000)
+  const lastDigit = Math.max(0.01, 10 ** (Math.floor(Math.log10(justBeside)) - 1))
+  // A half rounds away from zero, so on that side it belongs to the next value.
+  const reach = side * rounded >= 0 ? 0.4999 : 0.5
+  return Number((rounded + side * reach * lastDigit).toPrecision(8))
 }
 
 /** Scores as bad as `worst`, or worse. */

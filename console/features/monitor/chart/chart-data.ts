@@ -1,5 +1,5 @@
 import type { Base, Estimate, Line, Point, Series } from '../../../../server/contract/monitor.js'
-import { formatValue, isRate, segmentName } from '../metrics.js'
+import { formatValue, isRate, metricName, segmentName } from '../metrics.js'
 import type { Span } from '../periods.js'
 import { strings as shared } from '../strings.js'
 import { strings } from './strings.js'
@@ -46,11 +46,10 @@ const VALUE_COLORS = [
   'light-dark(#c63a3a, #ff8c8c)',
 ]
 
-function lookOf({ kind, value }: Line, index: number, split: string) {
+function lookOf({ kind, value }: Line, index: number, metric: string, split: string) {
   if (kind === 'rest') return { name: strings.rest, color: 'var(--text-muted)' }
-  if (value === null) {
-    return { name: strings.all, color: split ? 'var(--text)' : 'var(--accent)', segments: {} }
-  }
+  if (!split) return { name: metricName(metric), color: 'var(--accent)', segments: {} }
+  if (value === null) return { name: strings.all, color: 'var(--text)', segments: {} }
   const color = VALUE_COLORS[(index - 1) % VALUE_COLORS.length] ?? 'var(--accent)'
   return { name: value, color, segments: { [split]: value } }
 }
@@ -72,10 +71,14 @@ export function chartDataOf(
     const byStart = new Map(points.map((point) => [point.from, point]))
     return steps.map(({ from }) => byStart.get(from))
   }
-  const own = series.lines
-    .map((line, index) => ({ ...line, ...lookOf(line, index, split) }))
-    .filter(({ kind, total }) => kind !== 'rest' || total.count > 0)
-    .map((line) => ({ ...line, metric, base: series.base, dashed: false }))
+  const own = series.lines.map((line, index) => ({
+    ...line,
+    metric,
+    base: series.base,
+    dashed: false,
+    ...lookOf(line, index, metric, split),
+  }))
+
   const extra = extraLines.map((line) => ({
     ...line,
     color: 'var(--text-muted)',

@@ -5,7 +5,7 @@ import type { Series } from '../../../../server/contract/monitor.js'
 import { icons } from '../../../ui/icons.js'
 import { emptyState } from '../../../ui/states.js'
 import { sharedStyles } from '../../../ui/styles.js'
-import { metricName, segmentName } from '../metrics.js'
+import { isRate, metricName, segmentName } from '../metrics.js'
 import { monitorData } from '../monitor-data.js'
 import { formatSpan } from '../periods.js'
 import { currentScope, type MonitorScope } from '../scope.js'
@@ -87,11 +87,14 @@ export class MonitorChart extends LitElement {
   private openTraces({ steps, lines }: ChartData, place: Place, scope: MonitorScope) {
     const [step, line] = [steps[place.step], lines[place.line]]
     if (!step || !line) return
-    const value = line.points[place.step]?.value ?? null
-    const isWorst = line.metric.startsWith('score_worst:') && value !== null
-    const about = [metricName(line.metric), ...Object.values(line.segments ?? {}), formatSpan(step)]
+    const { value = null, hits } = line.points[place.step] ?? {}
+    // A rate of zero has no traces of its own, so those that it rests on are shown.
+    const metric = isRate(line.metric) && hits === 0 ? 'traffic' : line.metric
+    const isWorst = metric.startsWith('score_worst:') && value !== null
+    const whose = line.segments ? Object.values(line.segments) : [strings.all]
+    const about = [metricName(metric), ...whose, formatSpan(step)]
     this.dialog.show(about, {
-      ...tracesOf(line.metric, scope, line.segments),
+      ...tracesOf(metric, scope, line.segments),
       ...(isWorst && worstScores(value, this.worse)),
       from: step.from,
       to: step.to,

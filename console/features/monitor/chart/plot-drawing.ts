@@ -3,7 +3,7 @@ import type { ChartData, ChartLine } from './chart-data.js'
 import { strings } from './strings.js'
 
 export const LANE_HEIGHT = 16
-const MOST_LANES = 2
+const MOST_LANES = 3
 const LONGEST_LABEL = 44
 
 const xOf = (plot: uPlot, step: number) => plot.valToPos(plot.data[0][step] ?? 0, 'x', true)

@@ -79,7 +79,8 @@ export function plotOptions(
     axes: [
       {
         ...axis,
-        size: 28,
+        size: 30,
+        gap: 9,
         space: 64,
         grid: { show: false },
         incrs: data.step === 'hour' ? [...HOUR_TICKS, ...DAY_TICKS] : DAY_TICKS,

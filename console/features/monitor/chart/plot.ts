@@ -10,6 +10,9 @@ import { plotColumns, plotOptions } from './plot-options.js'
 import { pointTip, swatchStyles } from './point-tip.js'
 import { strings } from './strings.js'
 
+const TIP_WIDTH = 260
+const TIP_GAP = 14
+
 /** Draws lines over time. A point that is clicked, or chosen by keyboard, is sent as `pick`. */
 @customElement('tb-plot')
 export class Plot extends LitElement {
@@ -52,7 +55,7 @@ export class Plot extends LitElement {
         display: grid;
         grid-template-columns: minmax(0, 1fr);
         gap: 2px;
-        width: 236px;
+        width: ${TIP_WIDTH}px;
         padding: 8px 10px;
         border: 1px solid var(--border);
         border-radius: var(--radius);
@@ -175,8 +178,8 @@ export class Plot extends LitElement {
     const position = this.positionOf(place)
     if (!position) return nothing
     const { x, y } = position
-    const side =
-      x > this.clientWidth / 2 ? `right: ${this.clientWidth - x + 14}px` : `left: ${x + 14}px`
+    const beside = x > this.clientWidth / 2 ? x - TIP_GAP - TIP_WIDTH : x + TIP_GAP
+    const side = `left: ${Math.max(0, Math.min(beside, this.clientWidth - TIP_WIDTH))}px`
     const dot = `left: ${x}px; top: ${y}px; background: ${this.data.lines[place.line]?.color}`
     return html`<i class="dot" .style=${dot}></i>
       <div class="tip" .style=${side}>${pointTip(this.data, place)}</div>`

@@ -4,7 +4,7 @@ import type { Explanation, Overview } from '../../../../server/contract/monitor.
 import { getFilter, onNavigate, setFilters } from '../../../platform/router.js'
 import { subscribe } from '../../../platform/subscribe.js'
 import { sharedStyles } from '../../../ui/styles.js'
-import { dayFields } from '../day-fields.js'
+import { dayFields, dayFieldStyles } from '../day-fields.js'
 import { metricName } from '../metrics.js'
 import { monitorData } from '../monitor-data.js'
 import { formatSpan, parseDays } from '../periods.js'
@@ -25,11 +25,12 @@ type Side = (typeof SIDES)[number]
 export class ChangeExplanation extends LitElement {
   static override styles = [
     sharedStyles,
+    dayFieldStyles,
     monitorStyles,
     verdictStyles,
     css`
       .periods {
-        gap: 8px 20px;
+        gap: 8px 16px;
       }
       .drivers {
         overflow-x: auto;
@@ -49,7 +50,7 @@ export class ChangeExplanation extends LitElement {
   @property({ attribute: false }) scope = currentScope()
   @property({ attribute: false }) rate!: Rate
   /** The periods that are compared until others are picked. */
-  @property({ attribute: false }) suggested!: Pick<Overview, Side>
+  @property({ attribute: false }) suggested!: Pick<Overview, Side | 'headline'>
   @query('tb-traces-dialog') private dialog!: TracesDialog
 
   private explanation = monitorData<Explanation>(this, 'explain', () => {
@@ -86,7 +87,10 @@ export class ChangeExplanation extends LitElement {
   }
 
   private finding(explanation: Explanation) {
-    const { worse } = this.rate
+    const { metric, worse } = this.rate
+    const table = driverTable(explanation, (segment, value) => this.openTraces(segment, value))
+    const inHeadline = metric === this.suggested.headline && !SIDES.some(getFilter)
+    if (inHeadline && table !== nothing) return table
     return html`<div class="finding">
         <div class="stack">
           <div class="row wrap">${verdictChips(explanation, worse)}</div>
@@ -94,7 +98,7 @@ export class ChangeExplanation extends LitElement {
         </div>
         ${explanation.cause === 'none' ? nothing : changeBars(explanation, worse)}
       </div>
-      ${driverTable(explanation, (segment, value) => this.openTraces(segment, value))}`
+      ${table}`
   }
 
   override render() {
@@ -105,7 +109,12 @@ export class ChangeExplanation extends LitElement {
       ${strings.reset}
     </button>`
     return html`<section class="card stack" aria-labelledby="why">
-        <h2 id="why">${strings.why}</h2>
+        <div class="row wrap">
+          <h2 id="why" class="spacer">${strings.why}</h2>
+          <span class="hint"
+            >${strings.against(formatSpan(this.period('after')), formatSpan(this.period('before')))}</span
+          >
+        </div>
         <div class="periods row wrap">
           ${SIDES.map((side) => this.periodFields(side))} ${SIDES.some(getFilter) ? reset : nothing}
         </div>

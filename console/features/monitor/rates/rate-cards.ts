@@ -1,5 +1,5 @@
 import { css, html, nothing } from 'lit'
-import type { Point } from '../../../../server/contract/monitor.js'
+import type { Explanation, Point } from '../../../../server/contract/monitor.js'
 import { valueText } from '../chart/chart-data.js'
 import { formatPoints, isOutcome, metricName } from '../metrics.js'
 import { strings } from './strings.js'
@@ -13,7 +13,8 @@ export function groupOf(metric: string): (typeof GROUPS)[number] {
 }
 
 /** It starts from zero, so that noise looks as small as it is. */
-function sparkline(points: Point[]) {
+function sparkline(all: Point[]) {
+  const points = all.slice(all.findIndex(({ value }) => value !== null))
   const top = Math.max(...points.map(({ value }) => value ?? 0)) || 1
   const corners = points.flatMap(({ value }, index) =>
     value === null ? [] : `${index},${1 - value / top}`,
@@ -28,20 +29,26 @@ function sparkline(points: Point[]) {
   </svg>`
 }
 
+/** A change beyond noise is a chip, in the colour of its cause. */
+function changeOf(explanation: Explanation, worse: Rate['worse']) {
+  const tones = tonesOf(explanation, worse)
+  const tone = tones.within || tones.mix
+  const cause = strings.causes[explanation.cause]
+  return html`<span class=${tone ? `chip ${tone}` : 'hint'} title=${cause}>
+    ${formatPoints(explanation.change)} <span class="visually-hidden">${cause}</span>
+  </span>`
+}
+
 function rateCard(
   { metric, base, worse, points, explanation }: Rate,
   chosen: boolean,
   choose: () => void,
 ) {
-  const tones = tonesOf(explanation, worse)
-  const change = html`<span class="change small ${tones.within || tones.mix || 'muted'}"
-    >${formatPoints(explanation.change)}</span
-  >`
   return html`<button class="rate" aria-pressed=${chosen} @click=${choose}>
     <span class="name truncate">${metricName(metric)}</span>
     <span class="line">
       <span class="figure">${valueText(metric, explanation.after)}</span>
-      ${explanation.unknown ? nothing : change}
+      ${explanation.unknown ? nothing : changeOf(explanation, worse)}
     </span>
     <span class="line"><span class="hint">${strings.shareOf[base]}</span>${sparkline(points)}</span>
   </button>`
@@ -63,14 +70,15 @@ export function rateCards(rates: Rate[], chosen: Rate, choose: (metric: string) 
 export const rateCardStyles = css`
   .rates {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(166px, 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(174px, 1fr));
     gap: 8px;
     margin-top: 4px;
   }
   .rate {
+    position: relative;
     flex-direction: column;
     align-items: stretch;
-    gap: 0;
+    gap: 1px;
     padding: 8px 10px;
     border-color: var(--border);
     border-radius: var(--radius-large);
@@ -90,7 +98,7 @@ export const rateCardStyles = css`
     align-self: center;
     width: 64px;
     min-width: 0;
-    height: 16px;
+    height: 14px;
     overflow: visible;
   }
   polyline {
@@ -100,19 +108,7 @@ export const rateCardStyles = css`
     stroke-linejoin: round;
     vector-effect: non-scaling-stroke;
   }
-  .change.muted {
-    font-weight: 400;
-  }
-  .change.danger {
-    color: var(--danger);
-  }
-  .change.warning {
-    color: var(--warning);
-  }
-  .change.success {
-    color: var(--success);
-  }
-  .change.accent {
-    color: var(--accent);
+  .rate .chip {
+    padding: 0 6px;
   }
 `

@@ -59,7 +59,7 @@ export class RatesTab extends LitElement {
       }
       @container (width > 960px) {
         .columns {
-          grid-template-columns: 344px minmax(0, 1fr);
+          grid-template-columns: 368px minmax(0, 1fr);
         }
         .detail {
           position: sticky;

@@ -5,9 +5,11 @@ export const strings = defineStrings({
     question: 'Is the system worse, or did the questions get harder?',
     against: (after: string, before: string) => `${after} against ${before}`,
     named: (rate: string) => `${rate}: `,
-    neither: 'Neither',
-    steady: 'No rate moved beyond noise.',
-    noBaseline: 'There is too little traffic in one of the two periods to compare them.',
+    neither: 'No sign of either',
+    steady: (after: string, before: string) =>
+      `No rate moved beyond noise, comparing ${after} with ${before}.`,
+    noBaseline:
+      'There is too little traffic in one of the two periods to compare them. Try a shorter period if your traces began recently.',
     verdicts: {
       mix: {
         worse: 'The questions got harder',
@@ -20,9 +22,15 @@ export const strings = defineStrings({
         neither: 'Changed within segments',
       },
       notWithin: 'No sign that the system changed',
-      noise: 'Within noise',
+
       too_little_data: 'Too little data',
       feedback_only: 'Withheld',
+    },
+    causes: {
+      mix: 'From the traffic mix',
+      within: 'From change within segments',
+      both: 'From the traffic mix and change within segments',
+      none: 'Within noise',
     },
     mix: 'Traffic mix',
     within: 'Within segments',
@@ -50,16 +58,24 @@ export const strings = defineStrings({
     question: '是系统变差了，还是问题变难了？',
     against: (after, before) => `${after} 对比 ${before}`,
     named: (rate) => `${rate}：`,
-    neither: '都没有',
-    steady: '所有比率的变化都在随机波动范围内。',
-    noBaseline: '两个时间段中有一个流量太少，无法比较。',
+    neither: '两者都没有迹象',
+    steady: (after, before) =>
+      `比较了 ${after}与之前的 ${before}，所有比率的变化都在正常波动范围内。`,
+    noBaseline:
+      '两个时间段中有一个流量太少，无法比较。如果最近才开始发送追踪，请试试更短的时间段。',
     verdicts: {
       mix: { worse: '问题变难了', better: '问题变简单了', neither: '流量构成变了' },
       within: { worse: '系统变差了', better: '系统变好了', neither: '细分内部有变化' },
       notWithin: '没有迹象表明系统有变化',
-      noise: '属于随机波动',
+
       too_little_data: '数据太少',
       feedback_only: '不予显示',
+    },
+    causes: {
+      mix: '来自流量构成',
+      within: '来自细分内部',
+      both: '来自流量构成和细分内部',
+      none: '属于正常波动',
     },
     mix: '流量构成',
     within: '细分内部',

@@ -27,7 +27,7 @@ export function tonesOf({ cause, mix, within }: Explanation, worse: Rate['worse'
 export function verdictChips(explanation: Explanation, worse: Rate['worse']) {
   const { verdicts } = strings
   const { cause, unknown, mix, within } = explanation
-  if (cause === 'none') return chip(verdicts[unknown ?? 'noise'])
+  if (cause === 'none') return chip(unknown ? verdicts[unknown] : strings.causes.none)
   const tones = tonesOf(explanation, worse)
   return [
     tones.within ? chip(verdicts.within[directionOf(within, worse)], tones.within) : nothing,

@@ -13,22 +13,25 @@ export interface Bin {
 }
 
 const MOST_BINS = 21
+const MOST_LABELS = 7
 
-/** As many even bins as the values' own spacing allows. An empty one is undefined. */
-function binsOf(distribution: Score['distribution']): (Bin | undefined)[] {
+/** As many even bins as the values' own spacing allows. */
+function binsOf(distribution: Score['distribution']): Bin[] {
   const values = distribution.map(({ value }) => value)
   const [first = 0] = values
   const range = (values.at(-1) ?? first) - first
   const spacing = Math.min(...values.slice(1).map((value, index) => value - (values[index] ?? 0)))
   const width = spacing * Math.ceil(range / spacing / (MOST_BINS - 1) - 1e-9) || 1
   const indexOf = (value: number) => Math.floor((value - first) / width + 1e-9)
-  const bins = Array.from<Bin | undefined>({ length: indexOf(first + range) + 1 })
+  const filled = new Map<number, Bin>()
   for (const { value, share } of distribution) {
-    const bin = (bins[indexOf(value)] ??= { least: value, most: value, share: 0 })
-    bin.most = value
-    bin.share += share
+    const bin = filled.get(indexOf(value)) ?? { least: value, share: 0 }
+    filled.set(indexOf(value), { least: bin.least, most: value, share: bin.share + share })
   }
-  return bins
+  return Array.from({ length: indexOf(first + range) + 1 }, (_, index) => {
+    const start = first + index * width
+    return filled.get(index) ?? { least: start, most: start, share: 0 }
+  })
 }
 
 export function binName({ least, most }: Bin): string {
@@ -38,11 +41,11 @@ export function binName({ least, most }: Bin): string {
 /** Bars that hold some of the worst 5% stand out. Each opens its traces. */
 export function histogram({ name, worse, worst, distribution }: Score, open: (bin: Bin) => void) {
   const bins = binsOf(distribution)
-  const top = Math.max(...bins.map((bin) => bin?.share ?? 0))
+  const top = Math.max(...bins.map(({ share }) => share))
   const amongWorst = ({ least, most }: Bin) =>
     worst.value !== null && (worse === 'up' ? most >= worst.value : least <= worst.value)
-  const bar = (bin?: Bin) => {
-    if (!bin) return html`<span></span>`
+  const bar = (bin: Bin) => {
+    if (bin.share === 0) return html`<span></span>`
     const label = strings.bar(binName(bin), formatShare(bin.share))
     return html`<button aria-label=${label} title=${label} @click=${() => open(bin)}>
       <i
@@ -51,21 +54,24 @@ export function histogram({ name, worse, worst, distribution }: Score, open: (bi
       ></i>
     </button>`
   }
-  const ends = new Set([distribution.at(0), distribution.at(-1)].flatMap((end) => end?.value ?? []))
+  const labelEvery = Math.ceil(bins.length / MOST_LABELS)
+  const tick = (bin: Bin, index: number) =>
+    html`<span>${index % labelEvery === 0 ? formatNumber(bin.least) : ''}</span>`
   return html`<div role="group" aria-label=${strings.distribution(name)}>
     <div class="histogram">${bins.map(bar)}</div>
-    <div class="ends hint" aria-hidden="true">
-      ${[...ends].map((value) => html`<span>${formatNumber(value)}</span>`)}
-    </div>
+    <div class="ticks hint" aria-hidden="true">${bins.map(tick)}</div>
   </div>`
 }
 
 export const histogramStyles = css`
-  .histogram {
+  .histogram,
+  .ticks {
     display: grid;
     grid-auto-columns: minmax(0, 1fr);
     grid-auto-flow: column;
     gap: 2px;
+  }
+  .histogram {
     height: 96px;
     border-bottom: 1px solid var(--border-strong);
   }
@@ -85,8 +91,7 @@ export const histogramStyles = css`
   .histogram .worst {
     background: var(--danger);
   }
-  .ends {
-    display: flex;
-    justify-content: space-between;
+  .ticks {
+    justify-items: center;
   }
 `
