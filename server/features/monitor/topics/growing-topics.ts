@@ -1,0 +1,70 @@
+import { gammaln, sum } from 'simple-statistics'
+import { groupTexts } from '../../../platform/text/group-texts.js'
+import type { Question } from './sample-questions.js'
+
+/** The chance of listing any topic when nothing has changed. */
+const FALSE_ALARM_RATE = 0.05
+const LEAST_GROWTH = 1.5
+/** Grouping by words always lets a few strays in, so a new topic need not start from none. */
+const GROWTH_OF_NEW = 10
+const EXAMPLES = 3
+
+export type GrowingTopic = Awaited<ReturnType<typeof growingTopics>>[number]
+
+/** Both periods are grouped together, in an order that does not tell them apart. */
+export async function growingTopics(earlier: Question[], later: Question[]) {
+  const isLater = new Set(later)
+  const groups = await groupTexts([...earlier, ...later].sort((a, b) => a.rank - b.rank))
+  const sizes = { before: effectiveSize(earlier), after: effectiveSize(later) }
+  const topics = groups.map(({ name, members }) => {
+    const recent = members.filter((question) => isLater.has(question))
+    const older = members.filter((question) => !isLater.has(question))
+    const before = presenceOf(older, earlier)
+    const after = presenceOf(recent, later)
+    const isNew = after.share >= GROWTH_OF_NEW * before.share
+    return { name, isNew, before, after, exampleKeys: examplesOf(recent) }
+  })
+  return topics
+    .filter(({ before, after }) => after.share >= LEAST_GROWTH * before.share)
+    .filter(({ before, after }) => {
+      const hits = { before: before.share * sizes.before, after: after.share * sizes.after }
+      return chanceOfGrowth(hits, sizes) < FALSE_ALARM_RATE / groups.length
+    })
+    .sort((a, b) => b.after.share - b.before.share - (a.after.share - a.before.share))
+}
+
+const weightOf = (questions: Question[]) => sum(questions.map(({ weight }) => weight))
+
+function presenceOf(members: Question[], all: Question[]) {
+  return { count: members.length, share: weightOf(members) / weightOf(all) }
+}
+
+/** Kish's: as many unweighted questions would be as precise. */
+function effectiveSize(questions: Question[]): number {
+  return Math.round(weightOf(questions) ** 2 / sum(questions.map(({ weight }) => weight ** 2)))
+}
+
+/** Spread over the members, since the most typical ones are nearly the same question. */
+function examplesOf(members: Question[]): string[] {
+  const keys = [...new Map(members.map(({ text, key }) => [text, key])).values()]
+  const stride = Math.max(1, Math.floor(keys.length / (EXAMPLES + 1)))
+  return keys.filter((_, index) => index % stride === 0).slice(0, EXAMPLES)
+}
+
+type Counts = Record<'before' | 'after', number>
+
+const logChoose = (n: number, k: number) => gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
+
+/** Fisher's exact test, one-sided. */
+function chanceOfGrowth(hits: Counts, sizes: Counts): number {
+  const observed = Math.round(hits.after)
+  const total = Math.round(hits.before) + observed
+  const ways = logChoose(sizes.before + sizes.after, total)
+  let chance = 0
+  for (let later = observed; later <= Math.min(total, sizes.after); later++) {
+    chance += Math.exp(
+      logChoose(sizes.after, later) + logChoose(sizes.before, total - later) - ways,
+    )
+  }
+  return chance
+}
