@@ -1,5 +1,5 @@
 import type { Step } from '../contract/traces.js'
-import type { Random } from './random.js'
+import type { Random } from '../platform/random.js'
 import { en } from './script/en.js'
 import { TOPIC_NAMES, TOPICS, type Script, type TopicName } from './script/topics.js'
 import { zh } from './script/zh.js'

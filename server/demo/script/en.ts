@@ -1,3 +1,4 @@
+import { hardInEnglish } from './hard-topics.js'
 import type { Script } from './topics.js'
 
 export const en: Script = {
@@ -23,6 +24,7 @@ export const en: Script = {
   unknown:
     'I only know a small script: orders, returns, delivery, sizes, stock, care and offers. Try one of the suggested questions.',
   topics: {
+    ...hardInEnglish,
     cancel: {
       keywords: /cancel/i,
       questions: [

@@ -13,8 +13,10 @@ export interface Topic {
   fault?: { category?: CategoryName; toolError?: string; wrongPage?: string; cutOff?: true }
 }
 
-/** In the order that the assistant tries their keywords. */
-export const TOPIC_NAMES = [
+export const HARD_TOPIC_NAMES = ['customs', 'bulk', 'coating'] as const
+export type HardTopicName = (typeof HARD_TOPIC_NAMES)[number]
+
+export const EVERYDAY_TOPIC_NAMES = [
   'cancel',
   'address',
   'refund',
@@ -30,9 +32,18 @@ export const TOPIC_NAMES = [
   'payment',
   'stores',
 ] as const
+
+/** In the order that the assistant tries their keywords. */
+export const TOPIC_NAMES = [...HARD_TOPIC_NAMES, ...EVERYDAY_TOPIC_NAMES]
 export type TopicName = (typeof TOPIC_NAMES)[number]
 
 export const TOPICS: Record<TopicName, Topic> = {
+  customs: {
+    source: { page: 'customs' },
+    fault: { category: 'Wrong document', wrongPage: 'delivery' },
+  },
+  bulk: { source: { page: 'trade' }, fault: { category: 'Invented policy' } },
+  coating: { source: { page: 'materials' }, fault: {} },
   cancel: {
     source: { tool: 'cancel_order', result: '{"order":"{order}","cancelled":true}' },
     fault: { category: 'Hid a tool failure', toolError: '409 Conflict: order already packed' },

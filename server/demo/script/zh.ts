@@ -1,3 +1,4 @@
+import { hardInChinese } from './hard-topics.js'
 import type { Script } from './topics.js'
 
 export const zh: Script = {
@@ -21,6 +22,7 @@ export const zh: Script = {
   welcome: '不客气，祝你玩得开心！',
   unknown: '我只会一小段脚本：订单、退货、配送、尺码、库存、洗护和优惠。可以试试推荐的问题。',
   topics: {
+    ...hardInChinese,
     cancel: {
       keywords: /取消/,
       questions: ['帮我取消订单 {order}', '{product}不小心拍了两件，能取消 {order} 吗？'],

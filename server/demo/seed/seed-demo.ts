@@ -1,14 +1,13 @@
 import type { BatchReply } from '../../contract/events.js'
 import type { Category, CategoryList } from '../../contract/taxonomy.js'
+import { DAY_MS } from '../../platform/clock.js'
 import type { Api } from '../api.js'
-import { seededRandom } from '../random.js'
 import { CATEGORIES } from '../script/topics.js'
-import { inventConversation } from './invent-conversation.js'
+import { inventTraffic } from './invent-traffic.js'
 import { seedLabels } from './seed-labels.js'
 
-const CONVERSATION_COUNT = 360
 const BATCH = 100
-const SEED = 20_240_611
+const PRICE_CUT_DAYS = 3
 
 function* batches<Entry>(entries: Entry[]) {
   for (let start = 0; start < entries.length; start += BATCH) {
@@ -18,10 +17,7 @@ function* batches<Entry>(entries: Entry[]) {
 
 /** Ids come from a fixed seed, so a run that was interrupted can be repeated. */
 export async function seedDemo(api: Api, now: number): Promise<void> {
-  const random = seededRandom(SEED)
-  const invented = Array.from({ length: CONVERSATION_COUNT }, (_, index) =>
-    inventConversation(index + 1, now, random),
-  )
+  const invented = inventTraffic(now)
   for (const traces of batches(invented.flatMap((each) => each.traces))) {
     await api('POST', '/traces', { traces })
   }
@@ -29,9 +25,22 @@ export async function seedDemo(api: Api, now: number): Promise<void> {
     const { rejected } = await api<BatchReply>('POST', '/events', { events })
     if (rejected[0]) throw new Error(`A demo event was rejected: ${rejected[0].reason}`)
   }
+  for (const scores of batches(invented.flatMap((each) => each.scores))) {
+    await api('POST', '/scores', { scores })
+  }
+  for (const price of inventPrices(now)) await api('PUT', '/monitor/prices', price)
 
   const labels = invented.flatMap((each) => each.labels)
   await seedLabels(api, labels, await ensureCategories(api))
+}
+
+function inventPrices(now: number) {
+  const cutOn = new Date(now - PRICE_CUT_DAYS * DAY_MS).toISOString().slice(0, 10)
+  return [
+    { model: 'scripted-small', from: null, input: 1, cachedInput: 0.1, output: 5 },
+    { model: 'scripted-large', from: null, input: 6, cachedInput: 0.6, output: 30 },
+    { model: 'scripted-large', from: cutOn, input: 4, cachedInput: 0.4, output: 20 },
+  ]
 }
 
 async function ensureCategories(api: Api): Promise<Category[]> {

@@ -1,7 +1,7 @@
 import type { ClaimReply } from '../../contract/queue.js'
 import type { Category } from '../../contract/taxonomy.js'
 import type { Api } from '../api.js'
-import type { InventedLabel } from './invent-conversation.js'
+import type { InventedLabel } from './open-chat.js'
 
 const FIRST = 'demo-model'
 const SECOND = 'demo-model-2'
