@@ -579,10 +579,10 @@ CREATE TABLE "Rollup" (
     "cell" UUID NOT NULL,
     "hours" INTEGER NOT NULL,
     "hour" INTEGER NOT NULL,
-    "counts" JSONB NOT NULL,
-    "latency" JSONB NOT NULL,
-    "scores" JSONB NOT NULL,
-    "usage" JSONB NOT NULL,
+    "counts" JSON NOT NULL,
+    "latency" JSON NOT NULL,
+    "scores" JSON NOT NULL,
+    "usage" JSON NOT NULL,
 
     CONSTRAINT "Rollup_pkey" PRIMARY KEY ("cell","hours","hour")
 );
@@ -946,3 +946,6 @@ ALTER TABLE "DatasetVersion" ADD CONSTRAINT "DatasetVersion_datasetId_fkey" FORE
 -- AddForeignKey
 ALTER TABLE "FrozenCase" ADD CONSTRAINT "FrozenCase_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "DatasetVersion"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 -- END generated
+
+-- A busy rollup is rewritten many times an hour, so it is not worth compressing.
+ALTER TABLE "Rollup" SET (toast_tuple_target = 8160);

@@ -43,36 +43,31 @@ export async function readRollups(sql: Sql, query: RollupQuery): Promise<TimedSu
     const detail = 'At most two segments can be used at once: a filter and a split, or two filters.'
     throw new HttpProblem(400, 'too_many_segments', detail)
   }
-  const figures = names?.map((_, index) => `${family}->($3::text[])[${index + 1}]`) ?? [family]
-  const { rows } = await sql.query<{ found: [number, ...unknown[]][] | null }>(
+  const { rows } = await sql.query<{ found: string }>(
     `SELECT (
-       SELECT json_agg(array_prepend(to_jsonb(hour), figures)) FROM json_array_elements($2::json) stretch, LATERAL (
-         SELECT hour, ARRAY[${figures.join()}] AS figures FROM "Rollup"
+       SELECT coalesce(string_agg('[' || hour || ',' || sums || ']', ','), '')
+       FROM json_array_elements($2::json) stretch, LATERAL (
+         SELECT hour, ${family}::text AS sums FROM "Rollup"
          WHERE cell = wanted.cell AND hours = (stretch->>0)::int
            AND hour >= (stretch->>1)::int AND hour < (stretch->>2)::int OFFSET 0) held
-     ) AS found, cardinality($3::text[])
+     ) AS found
      FROM unnest($1::uuid[]) WITH ORDINALITY wanted(cell, place) ORDER BY place`,
-    [
-      cells.map((cell) => cellKeyOf(query, cell)),
-      JSON.stringify(stretchesOf(period, hourly)),
-      names,
-    ],
+    [cells.map((cell) => cellKeyOf(query, cell)), JSON.stringify(stretchesOf(period, hourly))],
   )
   return rows.map(({ found }) =>
-    (found ?? []).map(([hour, ...values]) => ({
+    (JSON.parse(`[${found}]`) as [number, Sums][]).map(([hour, sums]) => ({
       hour,
-      sums: names ? sumsOf(names, values as (number | null)[]) : (values[0] as Sums),
+      sums: names ? pick(sums, names) : sums,
     })),
   )
 }
 
-function sumsOf(names: string[], values: (number | null)[]): Sums {
-  const sums: Sums = {}
-  for (const [index, name] of names.entries()) {
-    const value = values[index]
-    if (value) sums[name] = value
+function pick(sums: Sums, names: string[]): Sums {
+  const picked: Sums = {}
+  for (const name of names) {
+    if (sums[name]) picked[name] = sums[name]
   }
-  return sums
+  return picked
 }
 
 export async function readTotals(sql: Sql, query: RollupQuery): Promise<Sums[]> {
