@@ -1,7 +1,7 @@
 import { css, html, type TemplateResult } from 'lit'
 
 export interface TabLink {
-  title: string
+  title: string | TemplateResult
   href: string
   current: boolean
 }
