@@ -1,47 +1,48 @@
-// npm run bench -- alerts [RUNS]
+// npm run bench -- alerts [SCENARIO] [RUNS]
 import { isDeepStrictEqual } from 'node:util'
 import { median } from 'simple-statistics'
 import { doubling, simulate, SMALL_CHANNEL } from '../support/alert-simulation.js'
 
 const WEEK = 168
 
-const QUIET = {
-  'steady rates': {},
-  '1,000 traces a day': { perDay: 1000 },
-  'weights of 1, 1, 1 and 50': { weights: [1, 1, 1, 50] },
-  'rates swing 40% by hour, 20% by day': { rateCycle: 0.4, wobble: 0.2 },
+async function quietWeeks(runs, scenario = {}) {
+  let quiet = 0
+  for (let seed = 1; seed <= runs; seed++) {
+    if ((await simulate(seed, WEEK, scenario)).length === 0) quiet++
+  }
+  return `${quiet} of ${runs} weeks quiet`
 }
 
-const CHANGES = { '5% of traffic': SMALL_CHANNEL, 'all traffic': {} }
-
-/** The first row of each table gets all the runs, and the others a quarter. */
-export async function run([given = '200']) {
-  const runsAt = (row) => Math.ceil(Number(given) / (row === 0 ? 1 : 4))
-
-  for (const [row, [name, scenario]] of Object.entries(QUIET).entries()) {
-    let quiet = 0
-    for (let seed = 1; seed <= runsAt(row); seed++) {
-      if ((await simulate(seed, WEEK, scenario)).length === 0) quiet++
-    }
-    console.log(`No change, ${name}: ${quiet} of ${runsAt(row)} weeks quiet`)
+async function catches(runs, cell) {
+  const delays = []
+  let named = 0
+  let single = 0
+  for (let seed = 1; seed <= runs; seed++) {
+    const from = seed % 24
+    const all = await simulate(10_000 + seed, from + 72, { changes: [doubling(cell, from)] })
+    const incidents = all.filter(({ metric, after }) => metric === 're_ask' && after > from)
+    const [first] = incidents
+    if (first && first.after - from <= 24) delays.push(first.after - from)
+    if (isDeepStrictEqual(first?.cell, cell)) named++
+    if (incidents.length === 1) single++
   }
+  return (
+    `of ${runs} runs, ${delays.length} caught within a day (median ${median(delays)} h), ` +
+    `${named} named the traffic, and ${single} had one incident in three days`
+  )
+}
 
-  for (const [row, [name, cell]] of Object.entries(CHANGES).entries()) {
-    const delays = []
-    let named = 0
-    let single = 0
-    for (let seed = 1; seed <= runsAt(row); seed++) {
-      const from = seed % 24
-      const all = await simulate(10_000 + seed, from + 72, { changes: [doubling(cell, from)] })
-      const incidents = all.filter(({ metric, after }) => metric === 're_ask' && after > from)
-      const [first] = incidents
-      if (first && first.after - from <= 24) delays.push(first.after - from)
-      if (isDeepStrictEqual(first?.cell, cell)) named++
-      if (incidents.length === 1) single++
-    }
-    console.log(
-      `10% to 20% in ${name}, ${runsAt(row)} runs: ${delays.length} caught within a day ` +
-        `(median ${median(delays)} h), ${named} named it, ${single} had one incident in three days`,
-    )
+const SCENARIOS = {
+  steady: (runs = 100) => quietWeeks(runs),
+  drifting: (runs = 40) => quietWeeks(runs, { rateCycle: 0.4, wobble: 0.2 }),
+  small: (runs = 40) => quietWeeks(runs, { perDay: 1000 }),
+  sampled: (runs = 20) => quietWeeks(runs, { weights: [1, 1, 1, 50] }),
+  segment: (runs = 96) => catches(runs, SMALL_CHANNEL),
+  everywhere: (runs = 24) => catches(runs, {}),
+}
+
+export async function run([only, runs]) {
+  for (const name of only ? [only] : Object.keys(SCENARIOS)) {
+    console.log(`${name}: ${await SCENARIOS[name](runs && Number(runs))}`)
   }
 }

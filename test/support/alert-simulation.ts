@@ -22,6 +22,7 @@ const SEGMENTS = {
   route: zipf(8),
   tenant: zipf(35),
 }
+const SHARES = Object.values(SEGMENTS)
 const CELLS = [
   {},
   ...Object.entries(SEGMENTS).flatMap(([name, shares]) =>
@@ -63,6 +64,7 @@ function pick(shares, draw) {
 
 function simulateHours(random, hours, scenario) {
   const { perDay = 20_000, changes = [], weights = [1], rateCycle = 0, wobble = 0 } = scenario
+  const matched = changes.map((change) => ({ ...change, matches: matcherOf(change.cell) }))
   const dayFactors = Array.from({ length: Math.ceil(hours / 24) }, () =>
     USUAL_RATES.map(() => 1 + wobble * (2 * random() - 1)),
   )
@@ -70,17 +72,17 @@ function simulateHours(random, hours, scenario) {
     const cycle = Math.sin((2 * Math.PI * hour) / 24)
     const factors = dayFactors[Math.floor(hour / 24)]
     const usual = USUAL_RATES.map((rate, index) => rate * factors[index] * (1 - rateCycle * cycle))
-    const begun = changes.filter(({ from = 0, to = Infinity }) => {
+    const begun = matched.filter(({ from = 0, to = Infinity }) => {
       return hour >= START + from && hour < START + to
     })
     return Array.from({ length: Math.round((perDay / 24) * (1 + 0.8 * cycle)) }, (__, position) => {
       const answer = {
-        values: Object.values(SEGMENTS).map((shares) => pick(shares, random())),
+        values: SHARES.map((shares) => pick(shares, random())),
         weight: weights[Math.floor(random() * weights.length)],
         counted: position % ANSWERS_A_CONVERSATION === 0 ? ALL_RATES : ANSWER_RATES,
         hits: 0,
       }
-      const applying = begun.filter(({ cell }) => matcherOf(cell)(answer))
+      const applying = begun.filter(({ matches }) => matches(answer))
       for (let index = 0; index < usual.length; index++) {
         let rate = usual[index]
         for (const change of applying) {

@@ -49,7 +49,7 @@ export class CloseIncident extends LitElement {
 
   @property({ type: Number }) incident = 0
   @state() private withCase = true
-  @state() private dataset = ''
+  @state() private chosenDataset = ''
 
   private datasets = new Task(this, {
     args: () => [],
@@ -62,7 +62,7 @@ export class CloseIncident extends LitElement {
     },
   })
   private cases = new PagedList(this, (cursor) =>
-    api.get<CaseChoices>(`${INCIDENTS}/cases`, { dataset: this.dataset, cursor }),
+    api.get<CaseChoices>(`${INCIDENTS}/cases`, { dataset: this.chosenDataset, cursor }),
   )
   private form = createSubmission(this, async (fields) => {
     const name = this.withCase ? 'caseId' : 'reason'
@@ -75,7 +75,7 @@ export class CloseIncident extends LitElement {
   private finish = () => this.dispatchEvent(new Event('done'))
 
   private showCases(dataset: string) {
-    this.dataset = dataset
+    this.chosenDataset = dataset
     void this.cases.restart()
   }
 
@@ -93,12 +93,14 @@ export class CloseIncident extends LitElement {
   private casePicker(names: string[]) {
     const none = () => html`<p class="notice">${strings.noCases}</p>`
     if (names.length === 0) return none()
-    return html`${select({
-        label: strings.dataset,
-        options: names.map((name) => [name, name]),
-        value: this.dataset,
-        onChange: (name) => this.showCases(name),
-      })}
+    return html`<label class="field"
+        >${strings.dataset}${select({
+          label: strings.dataset,
+          options: names.map((name) => [name, name]),
+          value: this.chosenDataset,
+          onChange: (name) => this.showCases(name),
+        })}</label
+      >
       <div class="cases" role="radiogroup" aria-label=${strings.case}>
         ${this.cases.render((cases) => html`${cases.map(caseChoice)}`, none)}
       </div>`

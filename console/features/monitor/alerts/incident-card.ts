@@ -14,13 +14,23 @@ import { strings } from './strings.js'
 const WEEK_MS = 7 * 86_400_000
 const SHORT_ID = 8
 
-function chartAddress({ metric, segments, from, to }: Symptom): string {
-  const start = new Date(Date.parse(from) - WEEK_MS).toISOString()
-  const end = new Date(Math.max(Date.parse(to), Math.min(Date.parse(to) + WEEK_MS, Date.now())))
-  const { first, last } = daysOf({ from: start, to: end.toISOString() })
+function daysBetween(from: number, to: number): string {
+  const span = { from: new Date(from).toISOString(), to: new Date(to).toISOString() }
+  const { first, last } = daysOf(span)
+  return `${first}/${last}`
+}
+
+/** The week before and up to a week after, with the change's own days compared to those before. */
+function chartAddress({ metric, segments, ...window }: Symptom): string {
+  const [from, to] = [Date.parse(window.from), Date.parse(window.to)]
   const filters = Object.entries(segments).map(([name, value]) => [SEGMENT_PREFIX + name, value])
-  const period = `${first}/${last}`
-  return withQuery('/monitor', { metric, period, ...Object.fromEntries(filters) })
+  return withQuery('/monitor', {
+    metric,
+    period: daysBetween(from - WEEK_MS, Math.min(to + WEEK_MS, Date.now())),
+    before: daysBetween(from - WEEK_MS, new Date(from).setHours(0, 0, 0, 0)),
+    after: daysBetween(from, to),
+    ...Object.fromEntries(filters),
+  })
 }
 
 function links(symptom: Symptom, kind = '') {

@@ -40,9 +40,11 @@ export class WebhookTroubles extends LitElement {
     const lines = troubles.map(({ incidentId, failed, error }) => {
       return html`<p>${strings[failed ? 'failed' : 'retrying'](incidentId)} ${error}</p>`
     })
-    return html`<form class="notice warning row" @submit=${this.retry.submit}>
-      <div class="spacer" role="status">${lines} ${this.retry.notice()}</div>
-      ${this.retry.button(commonStrings.retry, '')}
+    return html`<form @submit=${this.retry.submit}>
+      <div class="notice warning row">
+        <div class="spacer" role="status">${lines} ${this.retry.notice()}</div>
+        ${this.retry.button(commonStrings.retry, '')}
+      </div>
     </form>`
   }
 

@@ -59,38 +59,47 @@ export function surpriseIn(history: History, { metric, worse }: WatchedRate, win
   return surpriseOf(history(metric, window.from, window.to), days, worse)
 }
 
+function isWellPast(rate: number, other: Counts, worse: Direction, change: number): boolean {
+  const otherRate = shareOf(other)
+  return worse === 'up' ? rate > otherRate * (1 + change) : rate < otherRate * (1 - change)
+}
+
+function judgeWindow(history: History, watched: WatchedRate, window: Window, rules: Rules) {
+  const { metric, worse } = watched
+  const { minimumVolume, minimumChange } = rules
+  const recent = history(metric, window.from, window.to)
+  if (recent.count < minimumVolume) return undefined
+  const rate = shareOf(recent)
+
+  // Busy rates drift by more than chance, so a change must also leave their usual range.
+  const allDays = daysBefore(history, metric, window)
+  const unpassed = allDays.filter(
+    (day) => day.count >= recent.count / 2 && !isWellPast(rate, day, worse, minimumChange),
+  )
+  if (unpassed.length > 1) return undefined
+  const days = withoutOutlier(allDays, worse)
+  if (unpassed.some((day) => days.includes(day))) return undefined
+
+  const usual = sumOf(days)
+  if (usual.count < minimumVolume) return undefined
+  if (!isWellPast(rate, usual, worse, minimumChange)) return undefined
+  const surprise = surpriseOf(recent, days, worse)
+  return { ...window, rate, usualRate: shareOf(usual), count: recent.count, surprise }
+}
+
 /** The rate's clearest change for the worse in the windows that end at `hour`, if it has one. */
 export function findChange(
   history: History,
   { watched, cell, hour }: { watched: WatchedRate; cell: Cell; hour: number },
-  { minimumVolume, minimumChange, threshold }: Rules,
+  rules: Rules,
 ): Finding | undefined {
-  const { metric, worse, lag } = watched
-  const to = hour - lag
+  const to = hour - watched.lag
   let clearest: Finding | undefined
   for (const hours of WINDOWS) {
-    const from = to - hours
-    const recent = history(metric, from, to)
-    if (recent.count < minimumVolume) continue
-    const rate = shareOf(recent)
-    const isWellPast = (other: Counts) =>
-      worse === 'up'
-        ? rate > shareOf(other) * (1 + minimumChange)
-        : rate < shareOf(other) * (1 - minimumChange)
-
-    // Busy rates drift by more than chance, so a change must also leave their usual range.
-    const allDays = daysBefore(history, metric, { from, to })
-    const unpassed = allDays.filter((day) => day.count >= recent.count / 2 && !isWellPast(day))
-    if (unpassed.length > 1) continue
-    const days = withoutOutlier(allDays, worse)
-    const usual = sumOf(days)
-    if (unpassed.some((day) => days.includes(day))) continue
-    if (usual.count < minimumVolume || !isWellPast(usual)) continue
-
-    const surprise = surpriseOf(recent, days, worse)
-    if (surprise <= (clearest?.surprise ?? threshold)) continue
-    const usualRate = shareOf(usual)
-    clearest = { watched, cell, from, to, rate, usualRate, count: recent.count, surprise }
+    const judged = judgeWindow(history, watched, { from: to - hours, to }, rules)
+    if (judged && judged.surprise > (clearest?.surprise ?? rules.threshold)) {
+      clearest = { watched, cell, ...judged }
+    }
   }
   return clearest
 }

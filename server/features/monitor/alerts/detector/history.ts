@@ -51,8 +51,7 @@ export function historyOf(
 
   return (metric, from, to) => {
     const totals = totalsByMetric.get(metric) ?? totalsOf(metric)
-    const upTo = (hour: number) => totals[Math.min(hour, hours.to) - hours.from] ?? NOTHING
-    return minus(upTo(to), upTo(from))
+    return minus(totals[to - hours.from] ?? NOTHING, totals[from - hours.from] ?? NOTHING)
   }
 }
 

@@ -71,8 +71,9 @@ export function surpriseOf(recent: Counts, days: Counts[], worse: Direction): nu
 
 export function withoutOutlier(days: Counts[], worse: Direction): Counts[] {
   if (days.length < FEWEST_DAYS_FOR_OUTLIER) return days
-  const badness = (day: Counts) => badShare(shareOf(day), worse)
-  const worst = days.reduce((found, day) => (badness(day) > badness(found) ? day : found))
+  const worst = days.reduce((found, day) =>
+    badShare(shareOf(day), worse) > badShare(shareOf(found), worse) ? day : found,
+  )
   const others = days.filter((day) => day !== worst)
   return surpriseOf(worst, others, worse) > OUTLIER ? others : days
 }
