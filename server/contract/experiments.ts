@@ -71,6 +71,8 @@ export const assignments = z.object({
   experiments: z.array(
     z.object({
       name: z.string(),
+      /** For an answer from the baseline because there was no user id. It is counted, not compared. */
+      noUserTag: z.string().optional(),
       variants: z.array(z.object({ ...variant.shape, tag: z.string().optional() })),
     }),
   ),
@@ -104,6 +106,9 @@ export const comparison = z.object({
   winner: z.string().nullable(),
   /** How many users a variant needs before it is compared. */
   leastUsers: z.int(),
+  /** These two are in no other figure. */
+  answersWithoutUser: z.int(),
+  answersHeldForFeedback: z.int(),
   /** Those with a weight above 0, the baseline first. */
   variants: z.array(
     z.object({
@@ -112,9 +117,6 @@ export const comparison = z.object({
       expectedShare: z.number(),
       users: z.int(),
       answers: z.int(),
-      /** These two are in no other figure. */
-      answersWithoutUser: z.int(),
-      answersHeldForFeedback: z.int(),
     }),
   ),
   /** The primary one first. Results are in the order of `variants`. */

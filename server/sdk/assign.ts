@@ -19,7 +19,7 @@ export interface Assignment extends TraceMarks {
   /** Neither is set until the experiment has been read once, so keep a prompt of your own. */
   text?: string
   reference?: string
-  /** Unset for a user who is not in the comparison. */
+  /** Unset when the experiment is stopped or could not be read. */
   tag?: string
 }
 
@@ -33,7 +33,7 @@ export function assigner(connection: Connection, report: Report) {
   }
 
   function marksOf(given: (string | undefined)[]): TraceMarks {
-    const tags = [...new Set(given.filter(Boolean))].sort()
+    const tags = [...new Set(given.flatMap((tag) => tag ?? []))].sort()
     while (tags.join().length > LONGEST_SEGMENT) {
       reportOnce(`left ${tags.pop()} off a trace: its tags are over ${LONGEST_SEGMENT} characters`)
     }
@@ -44,10 +44,14 @@ export function assigner(connection: Connection, report: Report) {
 
   async function choose(name: string, userId?: string): Promise<Variant | undefined> {
     const { experiments, isTrusted } = await currentCopy()
-    const variants = experiments.find((experiment) => experiment.name === name)?.variants
-    if (!variants && isTrusted) reportOnce(`there is no experiment "${name}"`)
-    if (variants && isTrusted && userId) return variantAt(variants, await positionOf(name, userId))
-    return variants?.[0] && { ...variants[0], tag: undefined }
+    const experiment = experiments.find((known) => known.name === name)
+    if (!experiment) {
+      if (isTrusted) reportOnce(`there is no experiment "${name}"`)
+      return undefined
+    }
+    const { variants, noUserTag } = experiment
+    if (isTrusted && userId) return variantAt(variants, await positionOf(name, userId))
+    return variants[0] && { ...variants[0], tag: isTrusted ? noUserTag : undefined }
   }
 
   async function assign(experiment: string, user?: string | number | null): Promise<Assignment> {

@@ -16,7 +16,7 @@ test('a lead starts an experiment, revises it and returns everybody to the basel
   await page.getByLabel('Name', { exact: true }).fill('tone')
   await page.getByRole('textbox', { name: 'Text' }).first().fill('Be <b>thorough</b>.')
   const second = page.getByRole('group', { name: 'Variant 2' })
-  await second.getByLabel('Variant').fill('concise')
+  await second.getByRole('textbox', { name: 'Variant' }).fill('concise')
   await second.getByRole('combobox').selectOption('reference')
   await second.getByRole('textbox', { name: 'Reference' }).fill('support@12')
   await page.getByRole('button', { name: 'Start experiment' }).click()
@@ -32,7 +32,7 @@ test('a lead starts an experiment, revises it and returns everybody to the basel
   await expect(page.getByText('Reference · Weight 10')).toBeVisible()
   await page.getByRole('combobox', { name: 'Version' }).selectOption('1')
   await expect(page.getByText('Left out: 1 trace with no user id.')).toBeVisible()
-  await expect(page.getByRole('row', { name: /Cost per answer/ })).toContainText('Unknown')
+  await expect(page.locator('tbody', { hasText: 'Cost per answer' })).toContainText('Unknown')
 
   await page.getByRole('button', { name: 'Return everybody to the baseline' }).click()
   await expect(page.getByText('Everybody on the baseline')).toBeVisible()

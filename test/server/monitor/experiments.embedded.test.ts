@@ -113,9 +113,8 @@ describe('assignment', () => {
     await vi.waitFor(async () => expect(await assign('support-tone', 'user-1')).toEqual(before))
   })
 
-  test('a missing user or an unknown experiment gets the baseline uncounted', async () => {
+  test('an unknown experiment gets the baseline uncounted, and is reported once', async () => {
     const { assign, onError } = client()
-    expect(await assign('support-tone', null)).toEqual({ ...UNCOUNTED, text: 'Old' })
     expect(await assign('typo', 'user-1')).toEqual(UNCOUNTED)
     await assign('typo', 'user-2')
     expect(onError.mock.calls.map(([error]) => error.message)).toEqual([
@@ -124,7 +123,7 @@ describe('assignment', () => {
   })
 
   test('tags that would get the trace refused are left off, and reported', async () => {
-    const names = [...'abcdefg'].map((letter) => letter.repeat(32))
+    const names = 'abcdefg'.split('').map((letter) => letter.repeat(32))
     const { assign, combine, onError } = client(serving(...names.map(running)))
     const { segments } = combine(...(await Promise.all(names.map((name) => assign(name, 7)))))
     expect(segments.variant.split(',')).toHaveLength(5)

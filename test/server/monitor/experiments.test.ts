@@ -47,9 +47,12 @@ test('users assigned by the SDK reach the comparison, and the better variant win
     tellback.trace(answer)
     if (variant === 'baseline' && user % 2 === 0) tellback.event(vote(answer.id))
   }
+  const anonymous = await tellback.assign(name, null)
+  expect(anonymous.text).toBe('Be thorough.')
+  tellback.trace(trace({ userId: 'known-later', segments: anonymous.segments }))
   await tellback.flush()
   const comparison = await compare(name)
-  expect(comparison).toMatchObject({ verdict: 'winner', winner: 'concise' })
+  expect(comparison).toMatchObject({ verdict: 'winner', winner: 'concise', answersWithoutUser: 1 })
   expect(comparison.variants[0].users + comparison.variants[1].users).toBe(260)
 })
 
@@ -80,7 +83,8 @@ test('a heavy user counts once, and late and undone events correct the figures',
   })
   const comparison = await compare(name)
   expect(comparison.verdict).toBe('too_little_data')
-  expect(comparison.variants[0]).toMatchObject({ users: 2, answers: 9, answersWithoutUser: 1 })
+  expect(comparison.variants[0]).toMatchObject({ users: 2, answers: 9 })
+  expect(comparison.answersWithoutUser).toBe(1)
   const means = comparison.metrics.map(({ metric, results }) => [metric, results[0].mean?.value])
   expect(Object.fromEntries(means)).toMatchObject({
     thumb_down: 0.5,
@@ -102,7 +106,12 @@ test('cost is unknown until the model has a price', async () => {
     ...['c', 'd'].map((user) => tagged(`${name}/1/concise`, user, { model: 'small-1' })),
   )
   expect(resultsOf(await compare(name), 'cost')[0]).toMatchObject({ mean: null, unknownUsers: 2 })
-  await app.api('PUT', '/api/v1/monitor/prices', { model: 'small-1', input: 1, output: 4 })
+  await app.api('PUT', '/api/v1/monitor/prices', {
+    model: 'small-1',
+    from: null,
+    input: 1,
+    output: 4,
+  })
   const [priced, uncounted] = resultsOf(await compare(name), 'cost')
   expect(priced.mean.value).toBeCloseTo(0.003, 9)
   expect(uncounted).toMatchObject({ mean: null, unknownUsers: 2 })

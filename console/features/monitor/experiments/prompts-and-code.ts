@@ -32,7 +32,7 @@ export function promptsAndCode(experiment: Experiment, isWaiting: boolean): Temp
   )
   return html`<details open>
       <summary>${strings.prompts}</summary>
-      <div class="prompts">${prompts}</div>
+      <div class="side-by-side">${prompts}</div>
     </details>
     <details ?open=${isWaiting}>
       <summary>${strings.connect}</summary>

@@ -26,6 +26,7 @@ export const strings = defineStrings({
     beats: (metric: string, own: string, baseline: string) =>
       `${metric} is ${own}, against ${baseline} on the baseline.`,
     allWorse: (metric: string) => `Every other variant is worse on the primary metric, ${metric}.`,
+    drawbacks: (metrics: string[]) => `It is worse on: ${metrics.join('; ')}.`,
     undecided: 'No winner yet',
     undecidedText: (metric: string) =>
       `No variant beats the baseline by more than noise on the primary metric, ${metric}. You may look as often as you like.`,
@@ -41,6 +42,7 @@ export const strings = defineStrings({
     heldForFeedback: (count: number) =>
       `Left out: ${plural(count, 'trace')} held only because of feedback.`,
     metric: 'Metric',
+    mean: 'Mean per user',
     latency: 'Latency',
     cost: 'Cost per answer',
     primary: 'Primary',
@@ -104,6 +106,7 @@ export const strings = defineStrings({
     baselineWins: '基线胜出',
     beats: (metric, own, baseline) => `${metric}为 ${own}，基线为 ${baseline}。`,
     allWorse: (metric) => `其他变体在主指标“${metric}”上都更差。`,
+    drawbacks: (metrics) => `但它在这些指标上更差：${metrics.join('、')}。`,
     undecided: '尚未分出胜负',
     undecidedText: (metric) =>
       `在主指标“${metric}”上，没有变体以超出噪声的幅度胜过基线。可以随时查看，不影响结论。`,
@@ -118,6 +121,7 @@ export const strings = defineStrings({
     withoutUser: (count) => `未计入：${formatNumber(count)} 条没有用户 ID 的追踪。`,
     heldForFeedback: (count) => `未计入：${formatNumber(count)} 条仅因反馈而保存的追踪。`,
     metric: '指标',
+    mean: '每用户平均',
     latency: '延迟',
     cost: '每次回答成本',
     primary: '主指标',

@@ -29,31 +29,35 @@ export const experimentStyles = css`
     white-space: nowrap;
   }
   :is(th, td) {
-    padding: 8px 16px;
+    padding: 8px 8px 8px 16px;
   }
-  thead th {
-    font-weight: 400;
-    vertical-align: bottom;
+  tbody {
+    border-top: 1px solid var(--border);
   }
-  thead strong,
+  tbody :is(th, td) {
+    padding-block: 3px;
+    border: 0;
+    vertical-align: baseline;
+  }
+  tbody tr:first-child > * {
+    padding-top: 8px;
+  }
+  tbody tr:last-child > * {
+    padding-bottom: 8px;
+  }
   tbody th {
     color: var(--text);
     font-size: 13px;
   }
-  tbody tr:last-child > * {
-    border-bottom: 0;
-  }
-  .rival {
-    border-inline-start: 1px solid var(--border);
-  }
   .primary-metric {
     background: var(--bg-subtle);
   }
-  .difference {
-    gap: 12px;
+  tbody .bar {
+    padding-block: 0;
+    vertical-align: top;
   }
-  .difference svg {
-    flex: none;
+  .bar svg {
+    display: block;
     color: var(--text-muted);
     fill: currentColor;
   }
@@ -74,17 +78,21 @@ export const experimentStyles = css`
     stroke-linecap: round;
     opacity: 0.35;
   }
-  .prompts {
+  .side-by-side > .card {
+    padding: 10px 16px;
+    gap: 0;
+  }
+  .side-by-side {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(min(280px, 100%), 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(min(240px, 100%), 1fr));
     gap: 12px;
   }
-  .prompts > div {
+  .side-by-side > div {
     display: grid;
     align-content: start;
     gap: 6px;
   }
-  .prompts pre {
+  pre {
     max-height: 240px;
     overflow-y: auto;
   }

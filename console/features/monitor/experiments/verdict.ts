@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from 'lit'
 import type { Comparison } from '../../../../server/contract/experiments.js'
 import { formatNumber } from '../../../platform/format.js'
-import { formatMean, titleOf } from './figures.js'
+import { formatMean, titleOf, toneOf } from './figures.js'
 import { strings } from './strings.js'
 
 function wordsOf({ verdict, winner, variants, metrics, experiment, leastUsers }: Comparison) {
@@ -30,19 +30,25 @@ function wordsOf({ verdict, winner, variants, metrics, experiment, leastUsers }:
   }
 }
 
+/** The other metrics on which a winning variant is clearly worse than the baseline. */
+function drawbacksOf({ winner, variants, metrics }: Comparison): string[] {
+  const index = variants.findIndex(({ name }) => name === winner)
+  const worse = metrics.filter(
+    ({ results, better }) => toneOf(results[index]?.difference, better) === 'worse',
+  )
+  return worse.map(({ metric }) => titleOf(metric))
+}
+
 export function verdictCard(comparison: Comparison): TemplateResult {
   const [heading, text] = wordsOf(comparison)
-  const leftOut = (
-    figure: 'answersWithoutUser' | 'answersHeldForFeedback',
-    say: (count: number) => string,
-  ) => {
-    const count = comparison.variants.reduce((sum, variant) => sum + variant[figure], 0)
-    return count > 0 ? html`<p class="muted small">${say(count)}</p>` : nothing
-  }
+  const drawbacks = drawbacksOf(comparison)
+  const leftOut = (count: number, say: (count: number) => string) =>
+    count > 0 ? html`<p class="hint">${say(count)}</p>` : nothing
   return html`<div class="card verdict ${comparison.verdict}">
     <h2>${heading}</h2>
     <p>${text}</p>
-    ${leftOut('answersWithoutUser', strings.withoutUser)}
-    ${leftOut('answersHeldForFeedback', strings.heldForFeedback)}
+    ${drawbacks.length > 0 ? html`<p class="worse">${strings.drawbacks(drawbacks)}</p>` : nothing}
+    ${leftOut(comparison.answersWithoutUser, strings.withoutUser)}
+    ${leftOut(comparison.answersHeldForFeedback, strings.heldForFeedback)}
   </div>`
 }

@@ -2,6 +2,9 @@ import { rowKey } from '../../../platform/database/row-key.js'
 
 const TAG = /^[\w-]{1,32}\/\d{1,10}\/[\w-]{1,20}$/
 
+/** In place of a variant's name, none of which starts so. */
+export const UNASSIGNED = '_no-user'
+
 /** What a trace's `variant` segment says. With the version in it, no two versions share data. */
 export function tagOf(experiment: { name: string; version: number }, variant: string): string {
   return `${experiment.name}/${experiment.version}/${variant}`

@@ -1,7 +1,7 @@
 import { tallyOf } from '../rates/rates.js'
 import type { Fact } from '../rollups/fact.js'
 import { measuresOf } from '../rollups/measures.js'
-import { addSums, nameOf, partsOf, withoutZeros, type Sums } from '../rollups/sums.js'
+import { addSums, groupsIn, nameOf, withoutZeros, type Sums } from '../rollups/sums.js'
 
 export const SCORE_PREFIX = 'score_mean:'
 export const NO_USER = ''
@@ -61,14 +61,6 @@ export function tidied({ counts, means, usage }: UserTotals): UserTotals | null 
 
 export const answerWeightOf = ({ counts }: UserTotals) => counts[nameOf('answers', 'weight')] ?? 0
 
-/** The subjects of the figures that end in `part`. */
-export function subjectsIn(sums: Sums, part: string): string[] {
-  return Object.keys(sums).flatMap((name) => {
-    const [subject = '', last] = partsOf(name)
-    return last === part ? [subject] : []
-  })
-}
-
 /** What a user adds to the variant's sums: one value for each metric, however many answers. */
 export function contributionOf({ counts, means }: UserTotals): Sums {
   const sums: Sums = {}
@@ -76,16 +68,16 @@ export function contributionOf({ counts, means }: UserTotals): Sums {
     sums[name] = counts[name] ?? 0
   }
   // A rate's users are those of its base, since most have no hit.
-  for (const base of subjectsIn(counts, 'count')) sums[nameOf(base, 'users')] = 1
+  for (const base of groupsIn(counts, 'count')) sums[nameOf(base, 'users')] = 1
 
   const addValue = (metric: string, value: number) => {
     sums[nameOf(metric, 'sum')] = value
     sums[nameOf(metric, 'squares')] = value ** 2
   }
-  for (const metric of subjectsIn(counts, 'hits').filter(isRate)) {
+  for (const metric of groupsIn(counts, 'hits').filter(isRate)) {
     addValue(metric, tallyOf(counts, metric).rate)
   }
-  for (const metric of subjectsIn(means, 'weight')) {
+  for (const metric of groupsIn(means, 'weight')) {
     sums[nameOf(metric, 'users')] = 1
     addValue(metric, (means[nameOf(metric, 'sum')] ?? 0) / (means[nameOf(metric, 'weight')] ?? 1))
   }

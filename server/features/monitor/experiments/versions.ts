@@ -8,7 +8,7 @@ import {
 import type { ExperimentVersion } from '../../../generated/prisma/client.js'
 import type { Models } from '../../../platform/database/types.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
-import { tagOf, variantKeyOf } from './tags.js'
+import { tagOf, UNASSIGNED, variantKeyOf } from './tags.js'
 
 const MOST_EXPERIMENTS = 100
 
@@ -46,6 +46,7 @@ export async function listAssignments(models: Models, projectId: number): Promis
   return {
     experiments: experiments.map((experiment) => ({
       name: experiment.name,
+      noUserTag: experiment.stoppedAt ? undefined : tagOf(experiment, UNASSIGNED),
       variants: experiment.stoppedAt
         ? experiment.variants.slice(0, 1)
         : experiment.variants.map((variant) => ({
@@ -126,7 +127,9 @@ export async function deleteExperiment(tx: Models, named: Named): Promise<void> 
   const where = { ...named, deleted: false }
   const versions = (await tx.experimentVersion.findMany({ where })).map(experimentOf)
   const keys = versions.flatMap((version) =>
-    version.variants.map(({ name }) => variantKeyOf(named.projectId, tagOf(version, name))),
+    [...version.variants, { name: UNASSIGNED }].map(({ name }) =>
+      variantKeyOf(named.projectId, tagOf(version, name)),
+    ),
   )
   await tx.variantUser.deleteMany({ where: { variantKey: { in: keys } } })
   await tx.variantTotal.deleteMany({ where: { variantKey: { in: keys } } })
