@@ -42,7 +42,7 @@ export const strings = defineStrings({
     heldForFeedback: (count: number) =>
       `Left out: ${plural(count, 'trace')} held only because of feedback.`,
     metric: 'Metric',
-    mean: 'Mean per user',
+    mean: 'Mean over users',
     latency: 'Latency',
     cost: 'Cost per answer',
     primary: 'Primary',
@@ -121,7 +121,7 @@ export const strings = defineStrings({
     withoutUser: (count) => `未计入：${formatNumber(count)} 条没有用户 ID 的追踪。`,
     heldForFeedback: (count) => `未计入：${formatNumber(count)} 条仅因反馈而保存的追踪。`,
     metric: '指标',
-    mean: '每用户平均',
+    mean: '用户平均值',
     latency: '延迟',
     cost: '每次回答成本',
     primary: '主指标',

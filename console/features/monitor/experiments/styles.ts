@@ -96,6 +96,14 @@ export const experimentStyles = css`
     max-height: 240px;
     overflow-y: auto;
   }
+  @media (width < 1280px) {
+    .bar {
+      display: none;
+    }
+    td.hint {
+      white-space: normal;
+    }
+  }
   summary {
     font-weight: 600;
     cursor: pointer;
