@@ -31,6 +31,7 @@ export const strings = defineStrings({
     counted: {
       answers: (count: number) => plural(count, 'answer'),
       conversations: (count: number) => plural(count, 'conversation'),
+      calls: (count: number) => plural(count, 'call'),
       scores: (count: number) => plural(count, 'score'),
     },
     withheld: 'Withheld',
@@ -68,6 +69,7 @@ export const strings = defineStrings({
     counted: {
       answers: (count) => `${formatNumber(count)} 条回答`,
       conversations: (count) => `${formatNumber(count)} 个对话`,
+      calls: (count) => `${formatNumber(count)} 次调用`,
       scores: (count) => `${formatNumber(count)} 个评分`,
     },
     withheld: '不予显示',

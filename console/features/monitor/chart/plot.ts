@@ -10,7 +10,7 @@ import { plotColumns, plotOptions } from './plot-options.js'
 import { pointTip, swatchStyles } from './point-tip.js'
 import { strings } from './strings.js'
 
-const TIP_WIDTH = 260
+const TIP_WIDTH = 284
 const TIP_GAP = 14
 
 /** Draws lines over time. A point that is clicked, or chosen by keyboard, is sent as `pick`. */
@@ -62,6 +62,13 @@ export class Plot extends LitElement {
         background: var(--bg-raised);
         box-shadow: var(--shadow);
         font-size: 12px;
+      }
+      .value {
+        min-width: 44px;
+        white-space: nowrap;
+      }
+      .row .muted {
+        flex: none;
       }
       .chosen {
         font-weight: 600;

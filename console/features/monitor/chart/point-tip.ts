@@ -1,5 +1,6 @@
 import { css, html, nothing, type TemplateResult } from 'lit'
 import { formatSpan } from '../periods.js'
+import { strings as shared } from '../strings.js'
 import {
   basisText,
   intervalText,
@@ -38,7 +39,8 @@ export function pointTip({ steps, lines }: ChartData, place: Place) {
     </div>`
     return html`<div class="row ${index === place.line ? 'chosen' : ''}">
         ${swatch(line)}<span class="spacer truncate">${line.name}</span>
-        <span class="number">${valueText(line.metric, point)}</span>
+        ${index === place.line ? nothing : html`<span class="muted">${shared.counted[line.base](point.count)}</span>`}
+        <span class="value number">${valueText(line.metric, point)}</span>
       </div>
       ${index === place.line ? detail : nothing}`
   }

@@ -15,8 +15,7 @@ export const strings = defineStrings({
     interval: '95% interval',
     basis: 'Based on',
     hitsOf: (hits: number, counted: string) => `${formatNumber(hits)} of ${counted}`,
-    unknownCalls: (counted: string, calls: number) =>
-      `${counted}, ${plural(calls, 'call')} unknown`,
+    unknownCalls: (counted: string, calls: number) => `${counted}, ${formatNumber(calls)} unknown`,
     marker: (segment: string, value: string) => `New ${segment}: ${value}`,
     andMore: (first: string, more: number) => `${first} and ${formatNumber(more)} more`,
     capped: (segment: string) =>

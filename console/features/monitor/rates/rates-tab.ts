@@ -90,7 +90,8 @@ export class RatesTab extends LitElement {
 
   private chart(rate: Rate, { rates }: Overview) {
     const { metric, explanation } = rate
-    const [driver] = [...explanation.mixDrivers, ...explanation.withinDrivers]
+    const suspects = explanation.cause === 'within' ? explanation.arrivals : []
+    const [driver] = [...explanation.mixDrivers, ...explanation.withinDrivers, ...suspects]
     const split = currentSplit(this.scope, driver?.segment)
     const isThumbs = groupOf(metric) === 'thumbs'
     const responseRate = rates
@@ -117,14 +118,16 @@ export class RatesTab extends LitElement {
   private content(overview: Overview) {
     const { answers, withheld, rates } = overview
     const rate = chosenRate(overview)
-    if (answers === 0)
-      return emptyState({ icon: icons.pulse, title: strings.empty, text: strings.emptyText })
-    if (withheld)
+    if (withheld) {
       return emptyState({
         icon: icons.alert,
         title: shared.withheldTitle,
         text: shared.withheldText,
       })
+    }
+    if (answers === 0) {
+      return emptyState({ icon: icons.pulse, title: strings.empty, text: strings.emptyText })
+    }
     if (!rate) {
       const text = strings.quietText(shared.counted.answers(answers))
       return emptyState({ icon: icons.check, title: strings.quiet, text })

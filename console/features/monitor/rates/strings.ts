@@ -36,7 +36,12 @@ export const strings = defineStrings({
     within: 'Within segments',
     change: 'Whole change',
     groups: { signals: 'Signals', thumbs: 'Thumbs', outcomes: 'Outcomes' },
-    shareOf: { answers: 'of answers', conversations: 'of conversations', scores: 'of scores' },
+    shareOf: {
+      answers: 'of answers',
+      conversations: 'of conversations',
+      scores: 'of scores',
+      calls: 'of calls',
+    },
     thumbs:
       'Few users vote, and those who do are not typical. Read thumbs as a trend beside their response rate, not as a quality score.',
     why: 'What changed',
@@ -81,7 +86,7 @@ export const strings = defineStrings({
     within: '细分内部',
     change: '总变化',
     groups: { signals: '信号', thumbs: '赞与踩', outcomes: '业务结果' },
-    shareOf: { answers: '占回答', conversations: '占对话', scores: '占评分' },
+    shareOf: { answers: '占回答', conversations: '占对话', scores: '占评分', calls: '占调用' },
     thumbs: '投票的用户很少，也不具代表性。请结合参与率看赞踩的趋势，不要把它当作质量分数。',
     why: '变化的原因',
     before: '之前',
