@@ -47,6 +47,11 @@ test('a vote in the shop reaches the seeded console, and a restart adds nothing'
   expect(items.flatMap(({ reasons }) => reasons.map(({ kind }) => kind))).toEqual(
     expect.arrayContaining(['thumb_down', 're_ask', 'handoff', 'tool_error']),
   )
+  const [from, to] = [Date.now() - 7 * 86_400_000, Date.now()].map((at) => new Date(at).toJSON())
+  const week = (await demo.api('GET', `/api/v1/monitor/overview?from=${from}&to=${to}`)).body
+  const changed = week.rates.filter(({ explanation }) => explanation.cause !== 'none')
+  expect(new Set(changed.map(({ explanation }) => explanation.cause))).toEqual(new Set(['mix']))
+  expect(changed[0].explanation.mixDrivers[0]).toMatchObject({ value: 'marketplace', isNew: true })
   const labels = await labelsOf(demo)
   expect(new Set(labels.map(({ annotator }) => annotator))).toEqual(
     new Set(['demo-model', 'demo-model-2']),

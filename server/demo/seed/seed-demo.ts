@@ -6,29 +6,28 @@ import { CATEGORIES } from '../script/topics.js'
 import { inventTraffic } from './invent-traffic.js'
 import { seedLabels } from './seed-labels.js'
 
-const BATCH = 100
 const PRICE_CUT_DAYS = 3
 
-function* batches<Entry>(entries: Entry[]) {
-  for (let start = 0; start < entries.length; start += BATCH) {
-    yield entries.slice(start, start + BATCH)
+function* batches<Entry>(entries: Entry[], size: number) {
+  for (let start = 0; start < entries.length; start += size) {
+    yield entries.slice(start, start + size)
   }
 }
 
 /** Ids come from a fixed seed, so a run that was interrupted can be repeated. */
 export async function seedDemo(api: Api, now: number): Promise<void> {
+  for (const price of inventPrices(now)) await api('PUT', '/monitor/prices', price)
+
   const invented = inventTraffic(now)
-  for (const traces of batches(invented.flatMap((each) => each.traces))) {
-    await api('POST', '/traces', { traces })
-  }
-  for (const events of batches(invented.flatMap((each) => each.events))) {
+  const allTraces = invented.flatMap((each) => each.traces)
+  const allEvents = invented.flatMap((each) => each.events)
+  const allScores = invented.flatMap((each) => each.scores)
+  for (const traces of batches(allTraces, 400)) await api('POST', '/traces', { traces })
+  for (const scores of batches(allScores, 1000)) await api('POST', '/scores', { scores })
+  for (const events of batches(allEvents, 100)) {
     const { rejected } = await api<BatchReply>('POST', '/events', { events })
     if (rejected[0]) throw new Error(`A demo event was rejected: ${rejected[0].reason}`)
   }
-  for (const scores of batches(invented.flatMap((each) => each.scores))) {
-    await api('POST', '/scores', { scores })
-  }
-  for (const price of inventPrices(now)) await api('PUT', '/monitor/prices', price)
 
   const labels = invented.flatMap((each) => each.labels)
   await seedLabels(api, labels, await ensureCategories(api))

@@ -4,7 +4,8 @@ import { defineStrings } from '../../../platform/i18n.js'
 export const strings = defineStrings({
   en: {
     empty: 'No model calls in this period',
-    emptyText: 'Cost comes from the model and the token counts of each trace, and your prices.',
+    emptyText:
+      'Cost comes from the model and the token counts of each trace. Traces held only for their feedback are left out.',
     cost: 'Cost',
     perResolved: 'Cost per resolved conversation',
     perResolvedShort: 'Per resolved',
@@ -34,7 +35,7 @@ export const strings = defineStrings({
   },
   zh: {
     empty: '此时段没有模型调用',
-    emptyText: '成本根据每条追踪的模型、token 数以及你设置的价格计算。',
+    emptyText: '成本根据每条追踪的模型和 token 数计算。仅因反馈而保存的追踪不计入。',
     cost: '成本',
     perResolved: '每个已解决对话的成本',
     perResolvedShort: '每次解决',
@@ -47,7 +48,7 @@ export const strings = defineStrings({
     resolved: (count) => `已解决 ${formatNumber(count)} 个`,
     noneResolved: '发送名为“resolved”的评分后即可查看',
     ofInput: '占输入 token',
-    tokens: (input, output) => `输入 ${input} token，输出 ${output}`,
+    tokens: (input, output) => `输入 ${input}，输出 ${output}`,
     atTheTime: '按调用时的价格计算',
     partial: '成本不完整。',
     noCost: '成本未知。',

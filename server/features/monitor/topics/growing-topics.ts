@@ -7,6 +7,7 @@ const FALSE_ALARM_RATE = 0.05
 const LEAST_GROWTH = 1.5
 /** Grouping by words always lets a few strays in, so a new topic need not start from none. */
 const GROWTH_OF_NEW = 10
+const TYPICAL_SHARE = 0.8
 const EXAMPLES = 3
 
 export type GrowingTopic = Awaited<ReturnType<typeof growingTopics>>[number]
@@ -14,23 +15,34 @@ export type GrowingTopic = Awaited<ReturnType<typeof growingTopics>>[number]
 /** Both periods are grouped together, in an order that does not tell them apart. */
 export async function growingTopics(earlier: Question[], later: Question[]) {
   const isLater = new Set(later)
-  const groups = await groupTexts([...earlier, ...later].sort((a, b) => a.rank - b.rank))
+  const groups = await groupTwice([...earlier, ...later].sort((a, b) => a.rank - b.rank))
   const sizes = { before: effectiveSize(earlier), after: effectiveSize(later) }
-  const topics = groups.map(({ name, members }) => {
+  const listed = new Set<Question>()
+  const topics = []
+  for (const { name, members } of groups) {
     const recent = members.filter((question) => isLater.has(question))
     const older = members.filter((question) => !isLater.has(question))
     const before = presenceOf(older, earlier)
     const after = presenceOf(recent, later)
+    const hits = { before: before.share * sizes.before, after: after.share * sizes.after }
+    if (after.share < LEAST_GROWTH * before.share) continue
+    if (chanceOfGrowth(hits, sizes) >= FALSE_ALARM_RATE / groups.length) continue
+    const isRepeat = recent.filter((question) => listed.has(question)).length > recent.length / 2
+    if (isRepeat) continue
+    for (const question of recent) listed.add(question)
     const isNew = after.share >= GROWTH_OF_NEW * before.share
-    return { name, isNew, before, after, exampleKeys: examplesOf(recent) }
-  })
-  return topics
-    .filter(({ before, after }) => after.share >= LEAST_GROWTH * before.share)
-    .filter(({ before, after }) => {
-      const hits = { before: before.share * sizes.before, after: after.share * sizes.after }
-      return chanceOfGrowth(hits, sizes) < FALSE_ALARM_RATE / groups.length
-    })
-    .sort((a, b) => b.after.share - b.before.share - (a.after.share - a.before.share))
+    topics.push({ name, isNew, before, after, exampleKeys: examplesOf(recent) })
+  }
+  return topics.sort((a, b) => b.after.share - b.before.share - (a.after.share - a.before.share))
+}
+
+/** A small topic is lost among large ones, and shows once their typical members are set aside. */
+async function groupTwice(questions: Question[]) {
+  const groups = await groupTexts(questions)
+  const typical = new Set(
+    groups.flatMap(({ members }) => members.slice(0, Math.ceil(TYPICAL_SHARE * members.length))),
+  )
+  return [...groups, ...(await groupTexts(questions.filter((question) => !typical.has(question))))]
 }
 
 const weightOf = (questions: Question[]) => sum(questions.map(({ weight }) => weight))
