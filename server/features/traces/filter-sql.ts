@@ -1,6 +1,6 @@
 import type { TraceFilter } from '../../contract/browse.js'
 import { conversationKeyOf } from './keys.js'
-import { OUTCOME_OF_SCORE } from './scores.js'
+import { outcomesOn } from './outcomes.js'
 
 /** Takes a value for a statement and returns its placeholder. */
 export type Bind = (value: unknown) => string
@@ -81,10 +81,7 @@ export function filterSql(projectId: number, filter: TraceFilter, bind: Bind): s
     to && `trace."occurredAt" < ${bind(new Date(to))}`,
     signal &&
       hasRow(`"Signal" WHERE "traceKey" = trace.key AND kind = ANY(${bind(kindsOf(signal))})`),
-    outcome &&
-      hasRow(
-        `"Score" score WHERE "traceKey" = trace.key AND ${OUTCOME_OF_SCORE} = ${bind(outcome)}`,
-      ),
+    outcome && `${bind(outcome)} IN (${outcomesOn('trace.key')})`,
     hasScore(filter, bind),
     verdict === 'unlabelled'
       ? `NOT (${IS_LABELLED})`

@@ -3,11 +3,6 @@ import type { Sql } from '../../platform/database/types.js'
 import { enqueueSelected } from '../../platform/jobs/enqueue.js'
 import { traceKeyOf } from './keys.js'
 
-/** SQL for what a row of "Score" named `score` says is so: `resolved: true` and `outcome: "resolved"` are alike. */
-export const OUTCOME_OF_SCORE = `lower(CASE
-  WHEN lower(score.name) = 'outcome' THEN score.label
-  WHEN score.value > 0 OR lower(score.label) IN ('true', 'yes') THEN score.name END)`
-
 const STORE = `
   WITH stored AS (
     INSERT INTO "Score" SELECT * FROM jsonb_populate_recordset(NULL::"Score", $1::jsonb) incoming

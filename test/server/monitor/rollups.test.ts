@@ -145,6 +145,26 @@ test('a segment with unbounded values is capped, says so, and loses no answer', 
   expect((await get('segments')).body.segments[0].values).toHaveLength(100)
 })
 
+test('an outcome event counts its conversation once, opens its trace, and can be taken back', async () => {
+  const { environment, answer, lines } = scene()
+  const chat = { conversationId: environment }
+  const [first, second] = await storeTraces(app, answer(1, chat), answer(2, chat), answer(3))
+  const report = async (value, ...traces) => {
+    const events = traces.map(({ id }) => event('outcome', id, { name: 'resolved', value }))
+    app.clock.advance(1000)
+    await app.api('POST', '/api/v1/events', { events })
+    return (await lines({ metric: 'resolved' }))[0].total
+  }
+  expect(await report(undefined, first, second)).toMatchObject({ count: 2, hits: 1 })
+  expect(await report(0, first)).toMatchObject({ count: 2, hits: 1 })
+  const { body } = await app.api(
+    'GET',
+    `/api/v1/traces?outcome=resolved&environment=${environment}`,
+  )
+  expect(body.traces.map(({ id }) => id)).toEqual([second.id])
+  expect(await report(0, second)).toMatchObject({ count: 2, hits: 0 })
+})
+
 test('latency and scores show their tails', async () => {
   const { answer, get, lines } = scene()
   const answers = Array.from({ length: 100 }, (_, index) =>
@@ -188,6 +208,7 @@ test('a new hard channel is explained and marked, in periods that start mid-hour
       failed: index < failures,
     }))
   const answers = [
+    ...group(-30, 'web', 1, 0),
     ...group(0, 'web', 5, 5),
     ...group(5.2, 'web', 200, 20),
     ...group(5.7, 'web', 150, 15),

@@ -28,7 +28,7 @@ export interface Fact {
   unverified: string[]
   /** Set on a conversation's first answer alone: the outcomes that hold for the conversation. */
   outcomes?: string[]
-  /** One of its own scores says how its conversation ended. */
+  /** An outcome of its conversation was reported on it. */
   reportsOutcome?: boolean
   latencyMs?: number
   /** `weight` is how many of the trace's like the score stands for, where a sample is scored. */

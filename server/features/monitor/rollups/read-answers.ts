@@ -1,6 +1,6 @@
-import { OUTCOMES, type Step, type Tokens } from '../../../contract/traces.js'
+import type { Step, Tokens } from '../../../contract/traces.js'
 import type { Sql } from '../../../platform/database/types.js'
-import { IMPLIED_SEGMENTS, OUTCOME_OF_SCORE, turnsBeside } from '../../traces/index.js'
+import { IMPLIED_SEGMENTS, OUTCOME_NAMES, outcomesOn, turnsBeside } from '../../traces/index.js'
 
 export type ModelCall = Pick<Step, 'name' | 'model' | 'tokens'>
 
@@ -33,17 +33,13 @@ export interface HeldTrace {
   storedFact: string | null
 }
 
-const OUTCOME_NAMES = OUTCOMES.map((outcome) => `'${outcome}'`).join()
-const IS_OUTCOME = `${OUTCOME_OF_SCORE} IN (${OUTCOME_NAMES})`
 const IMPLIED = [...IMPLIED_SEGMENTS].map(([name, value]) => `'${name}', ${value}`).join()
 
 // An imported chat may have no time to chart it by, and may end with a message that got no answer.
 const IS_IN_RATES = `trace."hasModelStep" AND (trace.source <> 'import' OR trace."startedAt" <> 'epoch'
   AND (trace.answer IS NOT NULL OR trace.steps <> '[]' OR trace.text <> 'kept'))`
 
-const outcomesOf = (keys: string) => `ARRAY(
-  SELECT DISTINCT ${OUTCOME_OF_SCORE} FROM "Score" score
-  WHERE "traceKey" = ${keys} AND ${IS_OUTCOME} ORDER BY 1)`
+const EVERY_TURN = `ARRAY(SELECT key FROM "Trace" WHERE "conversationKey" = trace."conversationKey")`
 
 const READ = `
   SELECT wanted.key AS "traceKey",
@@ -56,16 +52,14 @@ const READ = `
         (SELECT json_agg(json_build_object('name', step->'name', 'model', step->'model', 'tokens', step->'tokens'))
          FROM jsonb_array_elements(steps) step WHERE step->>'kind' = 'model') AS calls,
         (SELECT json_object_agg(kind, verified) FROM "Signal" WHERE "traceKey" = trace.key) AS signals,
-        own.scores, coalesce(own."reportsOutcome", false) AS "reportsOutcome",
-        CASE WHEN "conversationKey" IS NULL THEN ${outcomesOf('trace.key')}
-             WHEN ${turnsBeside('trace', 'before', 1)} = '{}' THEN ${outcomesOf(`ANY(ARRAY(
-               SELECT key FROM "Trace" WHERE "conversationKey" = trace."conversationKey"))`)}
+        (SELECT json_agg(json_build_object('name', name, 'value', value, 'samplingRate', score."samplingRate") ORDER BY score.id)
+         FROM "Score" score WHERE "traceKey" = trace.key
+           AND value IS NOT NULL AND lower(name) NOT IN (${OUTCOME_NAMES})) AS scores,
+        own.outcomes <> '{}' AS "reportsOutcome",
+        CASE WHEN "conversationKey" IS NULL THEN own.outcomes
+             WHEN ${turnsBeside('trace', 'before', 1)} = '{}' THEN ARRAY(${outcomesOn(`ANY(${EVERY_TURN})`)})
         END AS outcomes
-      FROM "Trace" trace, LATERAL (
-        SELECT bool_or(${IS_OUTCOME}) AS "reportsOutcome",
-          json_agg(json_build_object('name', name, 'value', value, 'samplingRate', score."samplingRate") ORDER BY score.id)
-            FILTER (WHERE value IS NOT NULL AND lower(name) NOT IN (${OUTCOME_NAMES})) AS scores
-        FROM "Score" score WHERE "traceKey" = trace.key) own
+      FROM "Trace" trace, LATERAL (SELECT ARRAY(${outcomesOn('trace.key')}) AS outcomes OFFSET 0) own
       WHERE trace.key = wanted.key AND ${IS_IN_RATES}) found) AS answer
   FROM unnest($1::uuid[]) wanted(key)`
 

@@ -57,13 +57,13 @@ export async function describeSegments(sql: Sql, place: Place): Promise<Monitore
   }
 }
 
-/** What was there in an environment's first hour did not appear: it was always there. */
+/** What was there in an environment's first day did not appear: it was always there. */
 export async function readMarkers(sql: Sql, place: Place, period: Period): Promise<Marker[]> {
   const { rows } = await sql.query<{ segment: string; value: string; at: Date }>(
     `SELECT segment, value, "firstSeenAt" AS at FROM "SegmentValue"
      WHERE "projectId" = $1 AND environment = $2 AND segment = ANY($3) AND value <> $4
        AND "firstSeenAt" >= $5 AND "firstSeenAt" < $6
-       AND "firstSeenAt" > (SELECT "firstSeenAt" + interval '1 hour' FROM "SegmentValue"
+       AND "firstSeenAt" > (SELECT "firstSeenAt" + interval '1 day' FROM "SegmentValue"
                             WHERE "projectId" = $1 AND environment = $2 AND segment = $7)
      ORDER BY at DESC LIMIT ${MOST_MARKERS}`,
     [
