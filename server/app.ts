@@ -186,7 +186,7 @@ export async function startServer({
     return () => projectIds.forEach((projectId) => realtime.changed(projectId, 'queue'))
   })
   jobs.handle('rollup', async (sql, traceKeys) => {
-    const projectIds = await updateMonitor(sql, traceKeys, clock.now())
+    const projectIds = await updateMonitor(sql, traceKeys)
     return () => projectIds.forEach((projectId) => realtime.changed(projectId, 'monitor'))
   })
   const rules = applyRules(context)

@@ -6,7 +6,7 @@ import { chromium } from '@playwright/test'
 import { startDemo } from '../../server/demo/start-demo.js'
 import { findChromium } from './browser.js'
 
-const PAGES = ['review', 'taxonomy', 'datasets']
+const PAGES = ['review', 'taxonomy', 'datasets', 'monitor']
 
 const dataDir = await mkdtemp(join(tmpdir(), 'tellback-screenshots-'))
 const demo = await startDemo({ port: 0, dataDir, onSeeding() {} })

@@ -37,7 +37,7 @@ export async function eraseUser(
       [userHash, ...keys],
     ])
     const detail = await deleteTraceRows(sql, keys)
-    await updateMonitor(sql, keys, clock.now())
+    await updateMonitor(sql, keys)
     await eraseVariantUser(sql, userHash)
     // The install check remembers the latest trace ids.
     await sql.query('DELETE FROM "WidgetNote" WHERE "projectId" = $1', [projectId])
