@@ -43,7 +43,7 @@ test('two segments that move in opposite ways are both named', () => {
     after: [...group('web', 2000, 400), ...group('app', 2000, 200)],
   })
   expect(found.cause).toBe('within')
-  expect(found.withinDrivers.map(({ value }) => value).sort()).toEqual(['app', 'web'])
+  expect(new Set(found.withinDrivers.map(({ value }) => value))).toEqual(new Set(['app', 'web']))
 })
 
 test('a handful of answers explains nothing', () => {
