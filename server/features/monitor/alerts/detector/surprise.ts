@@ -5,6 +5,7 @@ export type Direction = 'up' | 'down'
 
 /** A day this far from the others was an incident itself, and says nothing of what is usual. */
 const OUTLIER = -Math.log(1e-4)
+const OUTLIER_RATIO = 1.5
 const FEWEST_DAYS_FOR_OUTLIER = 4
 
 interface Sample {
@@ -71,9 +72,11 @@ export function surpriseOf(recent: Counts, days: Counts[], worse: Direction): nu
 
 export function withoutOutlier(days: Counts[], worse: Direction): Counts[] {
   if (days.length < FEWEST_DAYS_FOR_OUTLIER) return days
-  const worst = days.reduce((found, day) =>
-    badShare(shareOf(day), worse) > badShare(shareOf(found), worse) ? day : found,
+  const [worst, ...others] = days.toSorted(
+    (first, second) => badShare(shareOf(second), worse) - badShare(shareOf(first), worse),
   )
-  const others = days.filter((day) => day !== worst)
-  return surpriseOf(worst, others, worse) > OUTLIER ? others : days
+  if (!worst) return days
+  const ratio = shareOf(worst) / shareOf(others[0] ?? worst)
+  const standsApart = worse === 'up' ? ratio > OUTLIER_RATIO : ratio < 1 / OUTLIER_RATIO
+  return standsApart && surpriseOf(worst, others, worse) > OUTLIER ? others : days
 }
