@@ -14,6 +14,8 @@ export const traceFilter = z.object({
   /** A signal's kind, or `voted` for either thumb. */
   signal: shortName.optional(),
   outcome: z.enum(OUTCOMES).optional(),
+  /** Turns of conversations that lack this outcome. */
+  without: z.enum(OUTCOMES).optional(),
   /** A score's name, and bounds on its value, both included. */
   score: shortName.optional(),
   scoreFrom: z.coerce.number().optional(),

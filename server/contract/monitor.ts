@@ -144,6 +144,8 @@ export const explanation = z.object({
   withinDrivers: z.array(driver),
   /** Models, prompt versions and releases that took over between the periods. */
   arrivals: z.array(driver),
+  /** What came along with the cause and could equally explain the change. */
+  rivals: z.array(driver),
   sentence: z.string(),
 })
 export type Explanation = z.infer<typeof explanation>

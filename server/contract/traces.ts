@@ -85,6 +85,8 @@ const sharedFields = {
   userId: optionalId,
   model: name.nullish(),
   segments: segments.nullish(),
+  /** The same as the segment of this name. */
+  environment: name.nullish(),
 }
 
 export const traceInput = z.object({

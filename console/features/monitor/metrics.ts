@@ -36,6 +36,7 @@ const words = defineStrings({
       tokens: 'Tokens',
       cost: 'Cost',
     },
+    missed: { resolved: 'Not resolved', converted: 'Not converted', refunded: 'Not refunded' },
     segments: { model: 'model', promptVersion: 'prompt version' },
     mean: (score: string) => `${score}, mean`,
     worst: (score: string) => `${score}, worst 5%`,
@@ -74,6 +75,7 @@ const words = defineStrings({
       tokens: 'Token 数',
       cost: '成本',
     },
+    missed: { resolved: '未解决', converted: '未转化', refunded: '未退款' },
     segments: { model: '模型', promptVersion: '提示词版本' },
     mean: (score) => `${score} 平均值`,
     worst: (score) => `${score} 最差 5%`,
@@ -106,6 +108,10 @@ export function metricName(metric: string): string {
   const score = scoreOf(metric)
   if (score === undefined) return NAMES.get(metric) ?? metric
   return metric.startsWith('score_mean') ? words.mean(score) : words.worst(score)
+}
+
+export function missedName(outcome: string): string {
+  return isOutcome(outcome) ? words.missed[outcome] : outcome
 }
 
 export function segmentName(segment: string): string {

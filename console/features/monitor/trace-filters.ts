@@ -10,7 +10,9 @@ export function tracesOf(
 ): TraceFilter {
   const { from, to, environment } = scope
   const traffic = { from, to, environment, segments: { ...segmentsOf(scope), ...segments } }
-  if (isOutcome(metric)) return { ...traffic, outcome: metric }
+  // What is worth reviewing is the refund, and the conversation that was not resolved.
+  if (metric === 'refunded') return { ...traffic, outcome: metric }
+  if (isOutcome(metric)) return { ...traffic, without: metric }
   return isRate(metric) ? { ...traffic, signal: metric } : { ...traffic, score: scoreOf(metric) }
 }
 

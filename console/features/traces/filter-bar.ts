@@ -10,7 +10,7 @@ import { icons } from '../../ui/icons.js'
 import { select } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toastError } from '../../ui/toast.js'
-import { metricName } from '../monitor/metrics.js'
+import { metricName, missedName } from '../monitor/metrics.js'
 import { SEGMENT_PREFIX, tracesAddress } from './addresses.js'
 import { strings } from './browse-strings.js'
 import { signalName } from './trace-chips.js'
@@ -178,7 +178,7 @@ export class FilterBar extends LitElement {
       models,
       environments = [],
     } = this.offered.value ?? {}
-    const { conversation, outcome, score } = this.filter
+    const { conversation, outcome, without, score } = this.filter
     const clear = html`<button class="ghost" @click=${() => navigate(tracesAddress())}>
       ${strings.clear}
     </button>`
@@ -201,6 +201,7 @@ export class FilterBar extends LitElement {
       ${this.segmentChoice(segments)}
       ${conversation && removable(['conversation'], `${strings.conversation} ${conversation}`)}
       ${outcome && removable(['outcome'], metricName(outcome))}
+      ${without && removable(['without'], missedName(without))}
       ${score && removable(['score', 'scoreFrom', 'scoreTo'], scoreCondition(this.filter))}
       ${Object.keys(this.filter).length > 0 ? clear : nothing}
     </div>`

@@ -43,6 +43,11 @@ export interface ChatDraft {
   turns: TurnDraft[]
 }
 
+function segmentsOf(sent: Pick<z.output<typeof traceInput>, 'segments' | 'environment'>) {
+  const { segments, environment } = sent
+  return environment ? { environment, ...segments } : segments
+}
+
 export function draftFromTrace(trace: z.output<typeof traceInput>): ChatDraft {
   const { input, output, conversationId, ...fields } = trace
   const messages: Message[] = typeof input === 'string' ? [{ role: 'user', content: input }] : input
@@ -53,6 +58,7 @@ export function draftFromTrace(trace: z.output<typeof traceInput>): ChatDraft {
   const closing: Message = { role: 'assistant', content: output ?? '' }
   const turn: TurnDraft = {
     ...fields,
+    segments: segmentsOf(fields),
     historyLength: questionAt === -1 ? chat.length : questionAt,
     question: chat[questionAt]?.content ?? null,
     answer: output,
@@ -72,6 +78,7 @@ export function draftFromConversation(conversation: z.output<typeof conversation
   )
   const turns = questions.map(({ content, at }, index) => ({
     ...fields,
+    segments: segmentsOf(fields),
     ...readReply(chat.slice(at + 1, questions[index + 1]?.at)),
     id: `${id}:${index + 1}`,
     historyLength: at,

@@ -1,6 +1,6 @@
 import type { TraceFilter } from '../../contract/browse.js'
 import { conversationKeyOf } from './keys.js'
-import { outcomesOn } from './outcomes.js'
+import { EVERY_TURN, outcomesOn } from './outcomes.js'
 
 /** Takes a value for a statement and returns its placeholder. */
 export type Bind = (value: unknown) => string
@@ -69,7 +69,7 @@ function hasScore({ score, scoreFrom, scoreTo }: TraceFilter, bind: Bind) {
 /** The filter as a condition on a row of "Trace" named `trace`. The caller bounds the rows. */
 export function filterSql(projectId: number, filter: TraceFilter, bind: Bind): string {
   const { search, signal, model, environment, verdict, category, conversation, from, to } = filter
-  const { outcome } = filter
+  const { outcome, without } = filter
   const conditions = [
     ...Object.entries(filter.segments ?? {}).map(
       ([name, value]) => `${segmentSql(name, bind)} = ${bind(value)}`,
@@ -82,6 +82,7 @@ export function filterSql(projectId: number, filter: TraceFilter, bind: Bind): s
     signal &&
       hasRow(`"Signal" WHERE "traceKey" = trace.key AND kind = ANY(${bind(kindsOf(signal))})`),
     outcome && `${bind(outcome)} IN (${outcomesOn('trace.key')})`,
+    without && `${bind(without)} NOT IN (${outcomesOn(EVERY_TURN)})`,
     hasScore(filter, bind),
     verdict === 'unlabelled'
       ? `NOT (${IS_LABELLED})`

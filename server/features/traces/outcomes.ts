@@ -2,6 +2,10 @@ import { OUTCOMES } from '../../contract/traces.js'
 
 export const OUTCOME_NAMES = OUTCOMES.map((outcome) => `'${outcome}'`).join()
 
+/** SQL for the keys of the conversation of a row of "Trace" named `trace`, to give to `outcomesOn`. */
+export const EVERY_TURN = `ANY(trace.key || ARRAY(
+  SELECT key FROM "Trace" turn WHERE turn."conversationKey" = trace."conversationKey"))`
+
 /**
  * SQL for the outcomes that hold for the traces whose key is `keys`, each as `name`. A backend reports
  * one as an event, where the latest of a name stands, or as a score: `resolved: true` or

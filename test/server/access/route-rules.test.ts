@@ -125,7 +125,7 @@ test('viewers change nothing, and neither they nor annotators export or open Set
     'post /api/v1/taxonomy/classify',
   ])
   const guarded =
-    /\/(export$|keys|members|invitations|audit|project|settings\/(?!review|sampling|ranking|detection))/
+    /\/(export$|keys|members|invitations|audit|project|settings\/(?!review|sampling|ranking|detection|alerts))/
   expect([...reach('viewer'), ...reach('annotator')].filter((name) => guarded.test(name))).toEqual(
     [],
   )
@@ -157,7 +157,19 @@ test("another project's ids reach nothing", async () => {
   await make('datasets', { name: 'ours' })
   const label = await app.context.db.prisma.label.findFirstOrThrow({ where: { traceId } })
   const category = await make('categories', { name: 'Ours', definition: 'Ours alone' })
+  const design = {
+    variants: ['baseline', 'short'].map((name) => ({ name, weight: 1, text: name })),
+    primary: { metric: 're_ask', better: 'down' },
+  }
+  await owner.call('PUT', '/api/v1/experiments/ours', design)
+  const [openedAt, seenAt] = [app.clock.now(), app.clock.now()]
+  const incident = await app.context.db.prisma.incident.create({
+    data: { projectId: app.projectId, openedAt, seenAt, symptoms: [], explanation: {} },
+  })
+  // By the part of a path that comes before its first parameter.
   const ids = {
+    experiments: 'ours',
+    incidents: incident.id,
     traces: traceId,
     review: traceId,
     labels: label.id,
@@ -169,6 +181,8 @@ test("another project's ids reach nothing", async () => {
     members: members.viewer.id,
   }
   const bodies = {
+    'experiments/:name': { ...design, basedOn: 1 },
+    'monitor/incidents/:id/close': { reason: 'Theirs' },
     'members/:userId': { role: 'lead' },
     'queues/:id': { name: 'Theirs', filter: {} },
     'datasets/:name/rule': { rule: null },
@@ -182,7 +196,7 @@ test("another project's ids reach nothing", async () => {
     (typeof value === 'object' && Object.values(value).every(isEmpty))
   const reached = []
   for (const route of app.routes.filter(({ path }) => path.includes(':'))) {
-    const id = ids[route.path.split('/')[3]]
+    const id = ids[/([\w-]+)\/:/.exec(route.path)[1]]
     expect(id, route.path).toBeDefined()
     const path = route.path
       .replace(/:\w+/, id)
@@ -194,6 +208,7 @@ test("another project's ids reach nothing", async () => {
     const foundNothing =
       reply.status === 404 ||
       reply.body.code === 'no_settled_label' ||
+      (reply.status === 409 && 'basedOn' in body) ||
       (reads && isEmpty(reply.body))
     // Adding cases under a name that the caller's project lacks makes a dataset there.
     const own = await app.context.db.prisma.dataset.deleteMany({

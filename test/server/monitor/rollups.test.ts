@@ -22,7 +22,7 @@ function scene() {
     get,
     lines: async (query) => (await get('series', query)).body.lines,
     answer: (hours, { segments = {}, ...fields } = {}) =>
-      trace({ startedAt: at(hours), ...fields, segments: { ...segments, environment } }),
+      trace({ startedAt: at(hours), ...fields, segments, environment }),
   }
 }
 
@@ -162,6 +162,11 @@ test('an outcome event counts its conversation once, opens its trace, and can be
     `/api/v1/traces?outcome=resolved&environment=${environment}`,
   )
   expect(body.traces.map(({ id }) => id)).toEqual([second.id])
+  const unresolved = await app.api(
+    'GET',
+    `/api/v1/traces?without=resolved&environment=${environment}`,
+  )
+  expect(unresolved.body.traces).toMatchObject([{ occurredAt: at(3) }])
   expect(await report(0, second)).toMatchObject({ count: 2, hits: 0 })
 })
 

@@ -85,7 +85,8 @@ test('every table with a trace key is on the list that erasure follows', async (
     `SELECT table_name AS name FROM information_schema.columns WHERE column_name = 'traceKey' AND table_name <> 'Sweep'`,
   )
   expect(rows.length).toBeGreaterThan(5)
-  expect(TRACE_TABLES.map(({ table }) => table)).toEqual(
+  // The monitor removes a trace's fact itself, as it takes the trace out of the rollups.
+  expect([...TRACE_TABLES.map(({ table }) => table), 'TraceFact']).toEqual(
     expect.arrayContaining(rows.map(({ name }) => name)),
   )
 })

@@ -5,7 +5,7 @@ import type { Series } from '../../../../server/contract/monitor.js'
 import { icons } from '../../../ui/icons.js'
 import { emptyState } from '../../../ui/states.js'
 import { sharedStyles } from '../../../ui/styles.js'
-import { isRate, metricName, segmentName } from '../metrics.js'
+import { isRate, metricName, missedName, segmentName } from '../metrics.js'
 import { monitorData } from '../monitor-data.js'
 import { formatSpan } from '../periods.js'
 import { currentScope, type MonitorScope } from '../scope.js'
@@ -92,9 +92,11 @@ export class MonitorChart extends LitElement {
     const metric = isRate(line.metric) && hits === 0 ? 'traffic' : line.metric
     const isWorst = metric.startsWith('score_worst:') && value !== null
     const whose = line.segments ? Object.values(line.segments) : [strings.all]
-    const about = [metricName(metric), ...whose, formatSpan(step)]
+    const traces = tracesOf(metric, scope, line.segments)
+    const title = traces.without ? missedName(metric) : metricName(metric)
+    const about = [title, ...whose, formatSpan(step)]
     this.dialog.show(about, {
-      ...tracesOf(metric, scope, line.segments),
+      ...traces,
       ...(isWorst && worstScores(value, this.worse)),
       from: step.from,
       to: step.to,

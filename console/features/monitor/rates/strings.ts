@@ -21,6 +21,7 @@ export const strings = defineStrings({
         better: 'The system got better',
         neither: 'Changed within segments',
       },
+      either: 'The traffic or the system',
       notWithin: 'No sign that the system changed',
 
       too_little_data: 'Too little data',
@@ -71,6 +72,7 @@ export const strings = defineStrings({
     verdicts: {
       mix: { worse: '问题变难了', better: '问题变简单了', neither: '流量构成变了' },
       within: { worse: '系统变差了', better: '系统变好了', neither: '细分内部有变化' },
+      either: '可能是流量，也可能是系统',
       notWithin: '没有迹象表明系统有变化',
 
       too_little_data: '数据太少',

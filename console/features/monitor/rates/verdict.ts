@@ -28,6 +28,7 @@ export function verdictChips(explanation: Explanation, worse: Rate['worse']) {
   const { verdicts } = strings
   const { cause, unknown, mix, within } = explanation
   if (cause === 'none') return chip(unknown ? verdicts[unknown] : strings.causes.none)
+  if (cause !== 'both' && explanation.rivals.length > 0) return chip(verdicts.either, 'warning')
   const tones = tonesOf(explanation, worse)
   return [
     tones.within ? chip(verdicts.within[directionOf(within, worse)], tones.within) : nothing,

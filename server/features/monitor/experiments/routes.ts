@@ -10,6 +10,8 @@ import {
 import type { Context } from '../../../platform/context.js'
 import type { Models } from '../../../platform/database/types.js'
 import { CURATE, OVERSEE, route, type Route } from '../../../platform/http/route.js'
+import { refuseUnknownRate } from '../rates/metrics.js'
+import { isRate } from './user-totals.js'
 import { compareVariants } from './compare-variants.js'
 import {
   deleteExperiment,
@@ -78,8 +80,11 @@ export function experimentRoutes({ db, clock, realtime }: Context): Route[] {
         subject: name,
         detail: { version },
       }),
-      handle: ({ caller: { projectId }, params: { name }, body }) =>
-        change(projectId, (tx) => startVersion(tx, { projectId, name }, body, clock.now())),
+      async handle({ caller: { projectId }, params: { name }, body }) {
+        const { metric } = body.primary
+        if (isRate(metric)) await refuseUnknownRate(db.pool, projectId, metric)
+        return change(projectId, (tx) => startVersion(tx, { projectId, name }, body, clock.now()))
+      },
     }),
     route({
       method: 'post',

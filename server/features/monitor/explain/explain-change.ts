@@ -2,7 +2,7 @@ import type { ExplainQuery, Explanation, Language } from '../../../contract/moni
 import type { Sql } from '../../../platform/database/types.js'
 import { estimateRate, namesOfRate, tallyOf } from '../rates/rates.js'
 import type { Sums } from '../rollups/sums.js'
-import { findCause, type Finding } from './find-cause.js'
+import { findCause, NO_FINDING } from './find-cause.js'
 import { readComparison, type Comparison, type Pair } from './read-comparison.js'
 import { sentenceOf } from './sentence.js'
 import { FEWEST } from './split-change.js'
@@ -11,16 +11,6 @@ interface Options {
   language: Language
   /** Leaves out what only the public key vouches for. */
   verifiedOnly?: boolean
-}
-
-const NO_FINDING: Finding = {
-  cause: 'none',
-  change: 0,
-  mix: 0,
-  within: 0,
-  mixDrivers: [],
-  withinDrivers: [],
-  arrivals: [],
 }
 
 export async function explainChange(sql: Sql, projectId: number, query: ExplainQuery & Options) {

@@ -17,44 +17,97 @@ const ARRIVING_SHARE = 0.1
 
 /** These describe the system, so a shift in them is never a change in the questions. */
 const OF_THE_SYSTEM =
-  /model|prompt|variant|experiment|provider|^(?:release|version|build|commit|deployment)$/i
+  /model|prompt|variant|experiment|provider|(?<!con)version|release|build|commit|deploy|revision/i
+const isOfSystem = ({ name }: Segment) => OF_THE_SYSTEM.test(name)
 
 type Segment = Comparison<Tally>['segments'][number]
 export type Finding = Omit<Explanation, 'before' | 'after' | 'unknown' | 'sentence'>
+
+export const NO_FINDING: Finding = {
+  cause: 'none',
+  change: 0,
+  mix: 0,
+  within: 0,
+  mixDrivers: [],
+  withinDrivers: [],
+  arrivals: [],
+  rivals: [],
+}
 
 const barFor = (chance: number, tries = 1) => probit(1 - chance / 2 / Math.max(tries, 1))
 
 export function findCause({ all, segments }: Comparison<Tally>): Finding {
   const change = changeOf(all)
   const smallest = SMALLEST_PART * Math.min(all.before.rate, all.after.rate)
-  const shifted = findShift(segments, all, smallest)
-  const mix = shifted?.mix ?? 0
+  const hasMoved = (common: ReturnType<typeof commonChange>) =>
+    common.z > barFor(FALSE_FINDINGS.overall) && Math.abs(common.change) > smallest
+  const found = findShift(segments, all, smallest)
+  const cancelsOut = found && hasMoved(found.common) && !hasMoved(commonChange([all]))
+  if (cancelsOut && isRelabelling(found)) return { ...NO_FINDING, change, within: change }
 
   // Once the mix has shifted, only the segment that shifted compares like with like.
-  const overall = shifted?.common ?? commonChange([all])
-  const movedOverall =
-    overall.z > barFor(FALSE_FINDINGS.overall) && Math.abs(overall.change) > smallest
-  const withinDrivers = findStandouts(shifted ? [shifted.segment] : segments, all)
-  const movedWithin = movedOverall || withinDrivers.length > 0
-  const causes = shifted ? (['mix', 'both'] as const) : (['none', 'within'] as const)
+  const movedOverall = hasMoved(found?.common ?? commonChange([all]))
+  const searched = found
+    ? [found.segment]
+    : segments.map((segment) => (movedOverall ? withUsualPast(segment, all) : segment))
+  const withinDrivers = findStandouts(searched, all)
+  const causes = found ? (['mix', 'both'] as const) : (['none', 'within'] as const)
+  const mix = found?.mix ?? 0
+  const mixDrivers = largest(found?.drivers.filter(({ effect }) => effect * mix > 0) ?? [])
+  const arrivals = findArrivals(segments.filter(isOfSystem), all)
+  const replaced = segments.filter((segment) => !isOfSystem(segment) && !carriesOver(segment, all))
+  const rivals = found
+    ? arrivals.filter((arrival) => mixDrivers.some((driver) => cameTogether(arrival, driver)))
+    : findArrivals(movedOverall ? replaced : [], all)
   return {
-    cause: causes[movedWithin ? 1 : 0],
+    cause: causes[movedOverall || withinDrivers.length > 0 ? 1 : 0],
     change,
     mix,
     within: change - mix,
-    mixDrivers: largest(shifted?.drivers.filter(({ effect }) => effect * mix > 0) ?? []),
+    mixDrivers,
     withinDrivers: largest(withinDrivers),
-    arrivals: largest(findArrivals(segments, all)),
+    arrivals: largest(arrivals),
+    rivals: largest(rivals),
   }
+}
+
+/** Part of one value's traffic got a name of its own. That moves both rates, and not the whole. */
+function isRelabelling({ segment, drivers }: { segment: Segment; drivers: Driver[] }): boolean {
+  const moved = segment.strata.filter((stratum) => ownZ(stratum) > 2)
+  return moved.length === 1 && drivers.some(({ isNew }) => isNew)
+}
+
+/** A new model or prompt has no past of its own, so it is set against what served before it. */
+function withUsualPast(segment: Segment, all: Pair<Tally>): Segment {
+  if (!isOfSystem(segment)) return segment
+  const past = { ...all.before, weight: 0 }
+  const strata = segment.strata.map((stratum) =>
+    stratum.before.count === 0 ? { ...stratum, before: past } : stratum,
+  )
+  return { ...segment, strata }
+}
+
+/** Whether a new part of the system serves about the same traffic as a new source of it. */
+function cameTogether(arrival: Driver, source: Driver): boolean {
+  const growth = ({ before, after }: Driver) => after.share - before.share
+  const isAlike = (one: number, other: number) => one / other > 0.6 && one / other < 1 / 0.6
+  return (
+    source.isNew &&
+    isAlike(growth(arrival), growth(source)) &&
+    isAlike(arrival.effect, source.effect)
+  )
+}
+
+function carriesOver({ strata }: Segment, all: Pair<Tally>): boolean {
+  return commonChange(strata).overlap >= LEAST_OVERLAP * overlapOf(all)
 }
 
 /** The segment whose shift in shares explains the most, if any does beyond noise. */
 function findShift(segments: Segment[], all: Pair<Tally>, smallest: number) {
-  const ofTraffic = segments.filter(({ name }) => !OF_THE_SYSTEM.test(name))
+  const ofTraffic = segments.filter((segment) => !isOfSystem(segment) && carriesOver(segment, all))
   const bar = barFor(FALSE_FINDINGS.mix, ofTraffic.length)
   return ofTraffic
     .map((segment) => ({ segment, ...mixOf(segment.name, segment.strata, all) }))
-    .filter(({ common }) => common.overlap >= LEAST_OVERLAP * overlapOf(all))
     .filter(({ mix, z }) => z > bar && Math.abs(mix) > smallest)
     .sort((first, second) => Math.abs(second.mix) - Math.abs(first.mix))[0]
 }
@@ -91,7 +144,6 @@ function movedApart(strata: Pair<Tally>[]): boolean {
 
 function findArrivals(segments: Segment[], all: Pair<Tally>): Driver[] {
   return segments
-    .filter(({ name }) => OF_THE_SYSTEM.test(name))
     .flatMap(({ name, strata }) => strata.map((stratum) => driverOf(name, stratum, all)))
     .filter(({ value, isNew, before, after }) => {
       return value !== null && (isNew || after.share - before.share > ARRIVING_SHARE)

@@ -31,9 +31,13 @@ const en = {
   shifted: (name: string, from: string, to: string, rate: string) =>
     `${name}, with a rate of ${rate}, went from ${from} to ${to} of traffic`,
   ownRate: (name: string, from: string, to: string) => `${name} went from ${from} to ${to}`,
-  everywhere: (change: number) => `the rate ${change < 0 ? 'fell' : 'rose'} across the board`,
+  replaced: (what: string) => `There is no like-for-like traffic to compare: ${what}.`,
+  everywhere: (change: number) =>
+    `the rate ${change < 0 ? 'fell' : 'rose'}, and no one segment stands out`,
   arrived: (name: string, share: string, rate: string) =>
     `${name} now serves ${share}, with a rate of ${rate}`,
+  either: (one: string, other: string) =>
+    `It may be the traffic or the system, as they changed together: ${one}; and ${other}.`,
   meanwhile: (what: string) => `Meanwhile, ${what}.`,
 }
 
@@ -54,8 +58,10 @@ const zh: typeof en = {
   isNew: (name, share, rate) => `${name}是新出现的，占流量的 ${share}，比率为 ${rate}`,
   shifted: (name, from, to, rate) => `${name}的比率为 ${rate}，其流量占比从 ${from} 变为 ${to}`,
   ownRate: (name, from, to) => `${name}从 ${from} 变为 ${to}`,
-  everywhere: (change) => `比率普遍${change < 0 ? '下降' : '上升'}`,
+  replaced: (what) => `没有可供比较的同类流量：${what}。`,
+  everywhere: (change) => `比率${change < 0 ? '下降' : '上升'}，但没有哪个细分特别突出`,
   arrived: (name, share, rate) => `${name}现在承担 ${share} 的流量，比率为 ${rate}`,
+  either: (one, other) => `流量和系统同时变化，原因可能是其中任何一个：${one}；而${other}。`,
   meanwhile: (what) => `与此同时，${what}。`,
 }
 
@@ -70,22 +76,31 @@ export function sentenceOf(found: Omit<Explanation, 'sentence'>, language: Langu
       .join(words.and)
 
   const who = list(found.mixDrivers, (name, { isNew, before, after }) =>
-    isNew
+    before.count === 0
       ? words.isNew(name, percent(after.share), percent(after.rate))
-      : words.shifted(name, percent(before.share), percent(after.share), percent(before.rate)),
+      : words.shifted(
+          name,
+          percent(before.share),
+          percent(after.share),
+          percent((isNew ? after : before).rate),
+        ),
   )
-  const standouts = list(found.withinDrivers, (name, { before, after }) =>
-    words.ownRate(name, percent(before.rate), percent(after.rate)),
+  const serves = (name: string, { after }: Driver) =>
+    words.arrived(name, percent(after.share), percent(after.rate))
+  const standouts = list(found.withinDrivers, (name, driver) =>
+    driver.before.share === 0
+      ? serves(name, driver)
+      : words.ownRate(name, percent(driver.before.rate), percent(driver.after.rate)),
   )
   const where = standouts || words.everywhere(found.within)
-  const arrived = list(found.arrivals, (name, { after }) =>
-    words.arrived(name, percent(after.share), percent(after.rate)),
-  )
+  const isNamed = found.withinDrivers.some(({ before }) => before.share === 0)
+  const arrived = isNamed ? '' : list(found.arrivals, serves)
   const suspects = arrived ? [words.meanwhile(arrived)] : []
+  const rivals = list(found.rivals, serves)
   const causes = {
     none: [words.none],
-    mix: [words.mix(who)],
-    within: [words.within(where), ...suspects],
+    mix: [rivals ? words.either(who, rivals) : words.mix(who)],
+    within: [rivals ? words.replaced(rivals) : words.within(where), ...suspects],
     both: [words.both(found.mix, who, found.within, where), ...suspects],
   }
   const moved = words.moved(percent(found.before.value), percent(found.after.value), found.change)

@@ -69,7 +69,14 @@ function usageOf(call: ModelCall, answer: Answer, admit: Admit): Usage {
   const { input, output, cacheRead, cacheWrite } = call.tokens ?? {}
   const writesNothing = /embed|rerank/i.test(`${model} ${operation}`)
   const isCounted = typeof input === 'number' && (typeof output === 'number' || writesNothing)
-  const counts = { input, output, cacheRead, cacheWrite }
+  // Some providers count cached tokens apart from the input, which shows when they outnumber it.
+  const cached = (cacheRead ?? 0) + (cacheWrite ?? 0)
+  const counts = {
+    input: cached > (input ?? 0) ? cached + (input ?? 0) : input,
+    output,
+    cacheRead,
+    cacheWrite,
+  }
   const known = Object.entries(counts).flatMap(([part, count]) =>
     count ? [[part, count] as const] : [],
   )

@@ -1,6 +1,12 @@
 import type { Step, Tokens } from '../../../contract/traces.js'
 import type { Sql } from '../../../platform/database/types.js'
-import { IMPLIED_SEGMENTS, OUTCOME_NAMES, outcomesOn, turnsBeside } from '../../traces/index.js'
+import {
+  EVERY_TURN,
+  IMPLIED_SEGMENTS,
+  OUTCOME_NAMES,
+  outcomesOn,
+  turnsBeside,
+} from '../../traces/index.js'
 
 export type ModelCall = Pick<Step, 'name' | 'model' | 'tokens'>
 
@@ -39,8 +45,6 @@ const IMPLIED = [...IMPLIED_SEGMENTS].map(([name, value]) => `'${name}', ${value
 const IS_IN_RATES = `trace."hasModelStep" AND (trace.source <> 'import' OR trace."startedAt" <> 'epoch'
   AND (trace.answer IS NOT NULL OR trace.steps <> '[]' OR trace.text <> 'kept'))`
 
-const EVERY_TURN = `ARRAY(SELECT key FROM "Trace" WHERE "conversationKey" = trace."conversationKey")`
-
 const READ = `
   SELECT wanted.key AS "traceKey",
     (SELECT fact FROM "TraceFact" WHERE "traceKey" = wanted.key) AS "storedFact",
@@ -57,7 +61,7 @@ const READ = `
            AND value IS NOT NULL AND lower(name) NOT IN (${OUTCOME_NAMES})) AS scores,
         own.outcomes <> '{}' AS "reportsOutcome",
         CASE WHEN "conversationKey" IS NULL THEN own.outcomes
-             WHEN ${turnsBeside('trace', 'before', 1)} = '{}' THEN ARRAY(${outcomesOn(`ANY(${EVERY_TURN})`)})
+             WHEN ${turnsBeside('trace', 'before', 1)} = '{}' THEN ARRAY(${outcomesOn(EVERY_TURN)})
         END AS outcomes
       FROM "Trace" trace, LATERAL (SELECT ARRAY(${outcomesOn('trace.key')}) AS outcomes OFFSET 0) own
       WHERE trace.key = wanted.key AND ${IS_IN_RATES}) found) AS answer
