@@ -3,6 +3,7 @@ import { Command } from 'commander'
 import { backupCommand, restoreCommand } from './cli/backup.js'
 import { demoCommand } from './cli/demo.js'
 import { exportCommand } from './cli/export.js'
+import { gateCommand } from './cli/gate.js'
 import { importCommand } from './cli/import.js'
 import { resetPasswordCommand } from './cli/reset-password.js'
 import { serveCommand } from './cli/serve.js'
@@ -26,6 +27,7 @@ const program = new Command('tellback')
   .addCommand(demoCommand)
   .addCommand(importCommand)
   .addCommand(exportCommand)
+  .addCommand(gateCommand)
   .addCommand(taxonomyCommand)
   .addCommand(backupCommand)
   .addCommand(restoreCommand)

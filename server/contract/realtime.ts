@@ -7,7 +7,8 @@ export interface SocketAuth {
 }
 
 /** What changed in the project. A console then reads it again through the API. */
-export type Topic = 'queue' | 'labels' | 'categories' | 'datasets' | 'monitor' | 'incidents'
+export type Topic =
+  'queue' | 'labels' | 'categories' | 'datasets' | 'monitor' | 'runs' | 'incidents'
 
 export interface ServerEvents {
   changed: (topic: Topic) => void

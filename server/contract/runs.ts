@@ -1,0 +1,93 @@
+import * as z from 'zod'
+import { check } from './cases.js'
+
+export const MOST_RESULTS = 100_000
+
+/** `error` could not be run, and `unchecked` has no check that can tell. Neither is a pass. */
+export const resultStatus = z.enum(['pass', 'fail', 'error', 'unchecked'])
+export type ResultStatus = z.infer<typeof resultStatus>
+
+const name = z.union([z.string().max(256), z.number().transform(String)])
+
+export const checkResult = check.extend({
+  /** Null when it could not be applied, as a rubric cannot without a judge. */
+  passed: z.boolean().nullable(),
+  /** Why it failed, or could not be applied. */
+  reason: z.string().optional(),
+})
+export type CheckResult = z.infer<typeof checkResult>
+
+/** One for each case. With repeats, it describes the attempt that decided the status. */
+export const caseResult = z.object({
+  caseId: name.pipe(z.string().min(1)),
+  status: resultStatus,
+  critical: z.boolean().default(false),
+  categories: z.array(z.string()).default([]),
+  /** The start of the case's last question. */
+  question: z.string().nullish(),
+  output: z.string().nullish(),
+  checks: z.array(checkResult).default([]),
+  /** Why the case could not be run. */
+  error: z.string().nullish(),
+  /** With repeats: how many attempts were made, and how many passed. */
+  attempts: z.object({ made: z.int(), passed: z.int() }).optional(),
+  latencyMs: z.number().nullish(),
+})
+export type CaseResult = z.output<typeof caseResult>
+
+function checkOnePerCase(results: CaseResult[], context: z.RefinementCtx): void {
+  const seen = new Set<string>()
+  const repeated = results.find(({ caseId }) => seen.has(caseId) || !seen.add(caseId))
+  if (repeated) context.addIssue(`has more than one result for the case ${repeated.caseId}`)
+}
+
+/** What a run pins. */
+export const runPins = z.object({
+  datasetHash: z.string().min(1).max(256),
+  dataset: name.nullish(),
+  datasetVersion: z.int().nullish(),
+  promptVersion: name.nullish(),
+  model: name.nullish(),
+  /** Of whatever graded the rubrics. Null when nothing did. */
+  judgeVersion: name.nullish(),
+  /** What applied the checks. */
+  source: z.enum(['tellback', 'promptfoo']).default('tellback'),
+  repeats: z.int().positive().default(1),
+})
+export type RunPins = z.output<typeof runPins>
+
+/** What `tellback run` writes, `tellback gate` reads, and `POST /api/v1/runs` takes. */
+export const runFile = runPins.extend({
+  name: name.nullish(),
+  startedAt: z.iso.datetime({ offset: true }).nullish(),
+  results: z.array(caseResult).max(MOST_RESULTS).superRefine(checkOnePerCase),
+})
+export type RunFile = z.output<typeof runFile>
+
+export const gateVerdict = z.object({
+  outcome: z.enum(['pass', 'worse', 'error', 'too_few']),
+  reason: z.enum([
+    'within_margin',
+    'beyond_margin',
+    'critical_failed',
+    'critical_not_run',
+    'errors',
+    'incomparable',
+    'too_few',
+  ]),
+  margin: z.number(),
+  /** The cases that were compared: all but the unchecked. */
+  cases: z.int(),
+  regressions: z.int(),
+  fixes: z.int(),
+  /** Cases that either run could not run, or lacks. */
+  errors: z.int(),
+  unchecked: z.int(),
+  /** The critical cases that did not pass. */
+  critical: z.array(z.string()),
+  /** For `too_few`: how many cases would tell, if they went as these did. */
+  needed: z.int().nullable(),
+  /** For `incomparable`: the pins that differ. */
+  differences: z.array(z.enum(['datasetHash', 'judgeVersion', 'source', 'repeats'])),
+})
+export type GateVerdict = z.infer<typeof gateVerdict>

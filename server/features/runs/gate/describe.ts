@@ -1,0 +1,73 @@
+import type { Language } from '../../../contract/monitor.js'
+import type { GateVerdict } from '../../../contract/runs.js'
+
+const points = (share: number) => Number((share * 100).toFixed(1))
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`
+
+type Sentences = Record<GateVerdict['reason'], (verdict: GateVerdict) => string>
+
+const PINS = {
+  en: {
+    datasetHash: 'they ran different cases (the dataset hashes differ)',
+    judgeVersion: 'different judges graded them',
+    source: 'different tools applied the checks',
+    repeats: 'they repeated each case a different number of times',
+  },
+  zh: {
+    datasetHash: '运行的用例不同（数据集哈希不同）',
+    judgeVersion: '评判器版本不同',
+    source: '执行检查的工具不同',
+    repeats: '每个用例的重复次数不同',
+  },
+}
+
+const flipsEn = ({ cases, regressions, fixes }: GateVerdict) =>
+  `Of ${counted(cases, 'case')}, ${regressions} regressed and ${fixes} improved.`
+const flipsZh = ({ cases, regressions, fixes }: GateVerdict) =>
+  `${cases} 个用例中，${regressions} 个退步，${fixes} 个改善。`
+
+const en: Sentences = {
+  within_margin: (verdict) =>
+    `Pass: no more than ${points(verdict.margin)} points worse, at 95% confidence. ${flipsEn(verdict)}`,
+  beyond_margin: (verdict) =>
+    `Worse than the baseline, and not shown to be within ${points(verdict.margin)} points. ${flipsEn(verdict)}`,
+  critical_failed: (verdict) =>
+    `Worse: ${counted(verdict.critical.length, 'critical case')} did not pass. ${flipsEn(verdict)}`,
+  critical_not_run: ({ critical }) =>
+    `No verdict: ${counted(critical.length, 'critical case')} could not be run or checked.`,
+  errors: (verdict) =>
+    `No verdict: ${counted(verdict.errors, 'case')} could not be run in both, and may hide regressions. ${flipsEn(verdict)}`,
+  incomparable: ({ differences }) =>
+    `These runs cannot be compared: ${differences.map((pin) => PINS.en[pin]).join(', and ')}. Run the baseline again.`,
+  too_few: (verdict) =>
+    `Too few cases to tell: about ${verdict.needed} would be needed for a margin of ${points(verdict.margin)} points. ${flipsEn(verdict)}`,
+}
+
+const zh: Sentences = {
+  within_margin: (verdict) =>
+    `通过：在 95% 置信度下，退步不超过 ${points(verdict.margin)} 个百分点。${flipsZh(verdict)}`,
+  beyond_margin: (verdict) =>
+    `比基线差，且无法证明差距在 ${points(verdict.margin)} 个百分点以内。${flipsZh(verdict)}`,
+  critical_failed: (verdict) =>
+    `变差：${verdict.critical.length} 个关键用例未通过。${flipsZh(verdict)}`,
+  critical_not_run: ({ critical }) => `无法判定：${critical.length} 个关键用例无法运行或无法检查。`,
+  errors: (verdict) =>
+    `无法判定：${verdict.errors} 个用例未能在两次运行中都完成，可能掩盖了退步。${flipsZh(verdict)}`,
+  incomparable: ({ differences }) =>
+    `这两次运行无法比较：${differences.map((pin) => PINS.zh[pin]).join('；')}。请重新运行基线。`,
+  too_few: (verdict) =>
+    `用例太少，无法判定：${points(verdict.margin)} 个百分点的容差约需 ${verdict.needed} 个用例。${flipsZh(verdict)}`,
+}
+
+const LEFT_OUT = {
+  en: (count: number) => ` Left out as unchecked: ${count}.`,
+  zh: (count: number) => `另有 ${count} 个未检查的用例未计入。`,
+}
+
+export function describeVerdict(verdict: GateVerdict, language: Language): string {
+  const leftOut = verdict.unchecked > 0 && verdict.reason !== 'incomparable'
+  return (
+    { en, zh }[language][verdict.reason](verdict) +
+    (leftOut ? LEFT_OUT[language](verdict.unchecked) : '')
+  )
+}

@@ -1,0 +1,1 @@
+export { decide, DEFAULT_MARGIN } from './gate/decide.js'
