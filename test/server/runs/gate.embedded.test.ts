@@ -1,0 +1,118 @@
+import { execFile } from 'node:child_process'
+import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { expect, onTestFinished, test } from 'vitest'
+import { runFile } from '../../../server/contract/runs.js'
+import { decide } from '../../../server/features/runs/gate/decide.js'
+import { describeVerdict } from '../../../server/features/runs/gate/describe.js'
+import { passShare } from '../../support/gate-simulation.js'
+
+const STATUSES = { p: 'pass', f: 'fail', e: 'error', u: 'unchecked' }
+
+/** `{ pf: 2 }` is two cases that passed and then failed. A dash is a missing case, and `!` marks a critical one. */
+function runsOf(counts, candidatePins = {}) {
+  const kinds = Object.entries(counts).flatMap(([kind, count]) => Array(count).fill(kind))
+  const side = (at) =>
+    kinds.flatMap((kind, index) =>
+      kind[at] === '-'
+        ? []
+        : { caseId: `c${index}`, status: STATUSES[kind[at]], critical: kind.endsWith('!') },
+    )
+  return [
+    runFile.parse({ datasetHash: 'h', results: side(0) }),
+    runFile.parse({ datasetHash: 'h', results: side(1).reverse(), ...candidatePins }),
+  ]
+}
+
+test.each([
+  [{ pp: 59 }, 'within_margin'],
+  [{ pp: 58 }, 'too_few'],
+  [{}, 'too_few'],
+  [{ pp: 9, pf: 1 }, 'too_few'],
+  [{ pf: 10 }, 'beyond_margin'],
+  [{ pp: 80, ff: 19, pf: 1 }, 'within_margin'],
+  [{ pp: 270, pf: 30 }, 'beyond_margin'],
+  [{ pp: 2970, pf: 30 }, 'within_margin'],
+  [{ pp: 299, 'ff!': 1 }, 'critical_failed'],
+  [{ pp: 299, 'pe!': 1 }, 'critical_not_run'],
+  [{ pp: 299, 'uu!': 1 }, 'critical_not_run'],
+  [{ pp: 299, pe: 1 }, 'within_margin'],
+  [{ pp: 200, pe: 100 }, 'errors'],
+  [{ pp: 200, 'p-': 100 }, 'errors'],
+  [{ pp: 200, ef: 100 }, 'errors'],
+  [{ ee: 300 }, 'errors'],
+  [{ pp: 10, uu: 290 }, 'too_few'],
+])('%j gives %s', (counts, reason) => {
+  expect(decide(...runsOf(counts)).reason).toBe(reason)
+})
+
+test('as many cases as it asks for do tell', () => {
+  expect(decide(...runsOf({ pp: 20 })).needed).toBe(59)
+  const { needed } = decide(...runsOf({ pp: 46, pf: 2, fp: 2 }))
+  const flips = Math.round(needed * 0.04)
+  expect(decide(...runsOf({ pp: needed - 2 * flips, pf: flips, fp: flips })).outcome).toBe('pass')
+})
+
+test('runs that cannot be compared say why', () => {
+  const verdict = decide(...runsOf({ pp: 100 }, { datasetHash: 'other', judgeVersion: '2' }))
+  expect(verdict.outcome).toBe('error')
+  expect(describeVerdict(verdict, 'en')).toMatch(/different cases.*different judges/)
+})
+
+test.each([20, 55, 60, 100, 300])(
+  'a candidate worse by the margin seldom passes, on %i cases',
+  (cases) => {
+    const runs = 2000
+    const simulationError = 2 * Math.sqrt((0.05 * 0.95) / runs)
+    for (const flipping of [0, 0.05]) {
+      expect(passShare({ cases, flipping, loss: 0.05, runs })).toBeLessThanOrEqual(
+        0.05 + simulationError,
+      )
+    }
+  },
+)
+
+test('an equal candidate usually passes on 300 cases', () => {
+  expect(passShare({ cases: 300, flipping: 0.05, loss: 0, runs: 1000 })).toBeGreaterThan(0.8)
+})
+
+test("the command exits by its verdict, and its reports keep users' words as text", async () => {
+  const folder = await mkdtemp(join(tmpdir(), 'tellback-gate-'))
+  onTestFinished(() => rm(folder, { recursive: true }))
+  async function gate(name, runs, ...more) {
+    const files = ['baseline', 'candidate'].map((role) => join(folder, `${name}-${role}.json`))
+    await Promise.all(files.map((file, at) => writeFile(file, `\ufeff${JSON.stringify(runs[at])}`)))
+    const args = [
+      'server/main.ts',
+      'gate',
+      '--baseline',
+      files[0],
+      '--candidate',
+      files[1],
+      ...more,
+    ]
+    const ended = await promisify(execFile)(process.execPath, ['--import', 'tsx', ...args]).catch(
+      (error) => error,
+    )
+    return [ended.code ?? 0, ended.stdout + ended.stderr]
+  }
+  const worse = runsOf({ pp: 10, 'pf!': 1 })
+  worse[1].results[0].question = '@all | <b>`x`</b>\n\u001b[31m"'
+  const [markdown, junit] = [join(folder, 'gate.md'), join(folder, 'gate.xml')]
+  const endings = await Promise.all([
+    gate('worse', worse, '--markdown', markdown, '--junit', junit),
+    gate('typo', runsOf({ pp: 100 }), '--margin', '5'),
+    gate('few', runsOf({ pp: 5 })),
+  ])
+  expect(endings).toEqual([
+    [1, expect.stringContaining('1 critical case did not pass')],
+    [2, expect.stringContaining('0.05 is 5 points')],
+    [3, expect.stringContaining('about 59')],
+  ])
+  expect(await readFile(markdown, 'utf8')).toContain("| `@all \\| <b>'x'</b> [31m\"` |")
+  expect(await readFile(junit, 'utf8')).toContain(
+    'name="c10 @all | &lt;b&gt;`x`&lt;/b&gt; [31m&quot;"><failure',
+  )
+})
