@@ -1,75 +1,16 @@
-import * as z from 'zod'
+import type * as z from 'zod'
 import type { Context } from '../context.js'
-import { HttpProblem } from '../http/problem.js'
+import { askEndpoint, type Question } from './ask.js'
 import { openEndpoint } from './endpoint.js'
 
-/** Under the 30 s that the console waits, so that a person sees the real cause. */
-const TIMEOUT_MS = 28_000
-
-export interface Question<Schema extends z.ZodType> {
-  messages: { role: 'system' | 'user' | 'assistant'; content: string }[]
-  schema: Schema
-  timeoutMs?: number
-}
-
-/** Asks the project's model once, for JSON that fits the schema. Failures are `HttpProblem`s. */
+/** Asks the project's endpoint once, with its own model unless another is named. */
 export async function askModel<Schema extends z.ZodType>(
   context: Context,
   projectId: number,
-  { messages, schema, timeoutMs = TIMEOUT_MS }: Question<Schema>,
+  question: Question<Schema>,
+  otherModel?: string,
 ): Promise<z.output<Schema>> {
-  const { baseUrl, model, key } = await openEndpoint(context, projectId)
-  const { OpenAI, APIError, APIConnectionTimeoutError } = await import('openai')
-  const client = new OpenAI({
-    baseURL: baseUrl,
-    apiKey: 'unused',
-    // The package adds headers from OPENAI_* variables, which are not meant for this endpoint.
-    fetch: (url, init) => context.outbound(url, { ...init, headers: headersFor(key) }),
-    timeout: timeoutMs,
-    maxRetries: 0,
-    logLevel: 'off',
-  })
-  const shape = { name: 'reply', schema: z.toJSONSchema(schema) }
-  try {
-    const completion = await client.chat.completions.create({
-      model,
-      messages,
-      response_format: { type: 'json_schema', json_schema: shape },
-    })
-    return schema.parse(JSON.parse(withoutFence(completion.choices[0]?.message.content ?? '')))
-  } catch (error) {
-    // The endpoint's own words are never passed on, because they may quote the key.
-    if (error instanceof APIConnectionTimeoutError) {
-      const detail = `The model did not reply within ${timeoutMs / 1000} s`
-      throw new HttpProblem(504, 'model_timeout', detail)
-    }
-    if (error instanceof APIError) {
-      throw error.cause instanceof HttpProblem ? error.cause : refusal(Number(error.status))
-    }
-    const detail =
-      "The model's reply is not the JSON that was asked for. Try again, or try another model."
-    throw new HttpProblem(502, 'model_malformed', detail)
-  }
-}
-
-function headersFor(key: string): Record<string, string> {
-  const headers = { accept: 'application/json', 'content-type': 'application/json' }
-  return key ? { ...headers, authorization: `Bearer ${key}` } : headers
-}
-
-function withoutFence(content: string): string {
-  return content.trim().replace(/^```(json)?|```$/g, '')
-}
-
-const ADVICE: Record<number, string> = {
-  400: 'Check that the model exists and supports structured output.',
-  401: 'Check the key.',
-  403: 'Check that the key may use this model.',
-  404: 'Check the base URL, which often ends in /v1, and the name of the model.',
-  429: 'Its rate limit or quota is used up. Try again later.',
-}
-
-function refusal(status: number): HttpProblem {
-  const detail = `The model endpoint replied with status ${status}. ${ADVICE[status] ?? 'Try again later.'}`
-  return new HttpProblem(502, status === 429 ? 'model_busy' : 'model_refused', detail)
+  const endpoint = await openEndpoint(context, projectId)
+  const model = otherModel || endpoint.model
+  return askEndpoint({ ...endpoint, model, fetch: context.outbound }, question)
 }
