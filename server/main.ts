@@ -6,6 +6,7 @@ import { exportCommand } from './cli/export.js'
 import { gateCommand } from './cli/gate.js'
 import { importCommand } from './cli/import.js'
 import { resetPasswordCommand } from './cli/reset-password.js'
+import { runCommand } from './cli/run.js'
 import { serveCommand } from './cli/serve.js'
 import { taxonomyCommand } from './cli/taxonomy.js'
 import { StartError } from './platform/start-error.js'
@@ -27,6 +28,7 @@ const program = new Command('tellback')
   .addCommand(demoCommand)
   .addCommand(importCommand)
   .addCommand(exportCommand)
+  .addCommand(runCommand)
   .addCommand(gateCommand)
   .addCommand(taxonomyCommand)
   .addCommand(backupCommand)

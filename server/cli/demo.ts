@@ -11,12 +11,13 @@ export const demoCommand = new Command('demo')
   .description('Run a scripted shop assistant beside a console with invented data')
   .option('--port <port>', "the console's port; the shop takes the next", parsePort, 4380)
   .option('--data-dir <dir>', "where the demo's data lives", '.tellback-demo')
-  .action(async (options: { port: number; dataDir: string }) => {
+  .option('--fixed', "correct the assistant's faults, to see a gate pass")
+  .action(async (options: { port: number; dataDir: string; fixed?: boolean }) => {
     const dataDir = resolve(options.dataDir)
     // Loaded here, so that the client commands start quickly.
     const { startDemo } = await import('../demo/start-demo.js')
     const onSeeding = () => console.log('Inventing two weeks of conversations…')
-    const demo = await startDemo({ port: options.port, dataDir, onSeeding })
+    const demo = await startDemo({ ...options, dataDir, onSeeding })
     closeOnSignal(demo.close)
     console.log(`
 Tellback's demo is running. Its shop and conversations are invented, and its labels model-labelled.

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
+import type * as z from 'zod'
 import { importedCase, type ImportedCase } from '../contract/cases.js'
 import { addedCases } from '../contract/datasets.js'
 import { readText, type Source } from '../features/traces/import/file/index.js'
@@ -53,7 +54,7 @@ async function* batchesOf(source: Source, encoding: string): AsyncIterable<Batch
   for await (const line of createInterface({ input: text, crlfDelay: Infinity })) {
     number += 1
     if (line.trim() === '') continue
-    batch.cases.push(readCase(line, number))
+    batch.cases.push(parseCaseLine(importedCase, line, number))
     batch.characters += line.length
     if (batch.cases.length < BATCH_CASES && batch.characters < BATCH_CHARACTERS) continue
     yield batch
@@ -62,14 +63,14 @@ async function* batchesOf(source: Source, encoding: string): AsyncIterable<Batch
   if (batch.cases.length > 0) yield batch
 }
 
-function readCase(line: string, number: number): ImportedCase {
+export function parseCaseLine<Parsed>(schema: z.ZodType<Parsed>, line: string, number: number) {
   let value: unknown
   try {
     value = JSON.parse(line)
   } catch {
     throw new StartError(`Line ${number} is not JSON. Each case takes one line.`)
   }
-  const parsed = importedCase.safeParse(value)
+  const parsed = schema.safeParse(value)
   if (!parsed.success) throw new StartError(`Line ${number}: ${describeIssues(parsed.error)}`)
   return parsed.data
 }

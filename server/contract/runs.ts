@@ -10,6 +10,8 @@ export type ResultStatus = z.infer<typeof resultStatus>
 const name = z.union([z.string().max(256), z.number().transform(String)])
 
 export const checkResult = check.extend({
+  /** `label` stands in where a case has no accepted check. Its value is what the label expects. */
+  type: z.enum([...check.shape.type.options, 'label']),
   /** Null when it could not be applied, as a rubric cannot without a judge. */
   passed: z.boolean().nullable(),
   /** Why it failed, or could not be applied. */
@@ -20,6 +22,8 @@ export type CheckResult = z.infer<typeof checkResult>
 /** One for each case. With repeats, it describes the attempt that decided the status. */
 export const caseResult = z.object({
   caseId: name.pipe(z.string().min(1)),
+  /** Of the trace that the case came from, so that an erasure finds the result. */
+  traceId: name.nullish(),
   status: resultStatus,
   critical: z.boolean().default(false),
   categories: z.array(z.string()).default([]),

@@ -79,8 +79,8 @@ function lookUp({ script, topic, question, details, faulty }: Turn, random: Rand
   return { kind: 'retrieval', name: 'search_help', input: question, documents, durationMs }
 }
 
-/** The shop's assistant. Some topics always go wrong, so that there is something to report. */
-export function replyTo(question: string, script: Script, random: Random): Reply {
+/** The shop's assistant. Until it is fixed, some topics always go wrong. */
+export function replyTo(question: string, script: Script, random: Random, fixed: boolean): Reply {
   if (/\b(?:human|person|agent)\b|人工/i.test(question)) return plainReply(script.handedOver)
   const topic = TOPIC_NAMES.find((name) => script.topics[name].keywords.test(question))
   if (!topic) return plainReply(/thank|谢/i.test(question) ? script.welcome : script.unknown)
@@ -88,7 +88,7 @@ export function replyTo(question: string, script: Script, random: Random): Reply
   details.order = /(?:FH-)?\d{4,8}/i.exec(question)?.[0] ?? details.order
   details.product = namedIn(question, script.products) ?? details.product
   details.city = namedIn(question, script.cities) ?? details.city
-  const faulty = FAULTY_IN_THE_SHOP.includes(topic)
+  const faulty = !fixed && FAULTY_IN_THE_SHOP.includes(topic)
   return replyOn({ script, topic, question, details, faulty }, random)
 }
 

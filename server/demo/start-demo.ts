@@ -15,6 +15,7 @@ export interface DemoOptions {
   /** The console's. The shop takes the next one, or any free one when this is 0. */
   port: number
   dataDir: string
+  fixed?: boolean
   onSeeding(): void
 }
 
@@ -34,7 +35,10 @@ export async function startDemo(options: DemoOptions) {
   })
   const server = await startServer({ config })
   const api = demoApi(server.url, folder.secretKey)
-  const shop = createServer(shopApp({ api, serverUrl: server.url, publicKey: folder.publicKey }))
+  const { fixed = false } = options
+  const shop = createServer(
+    shopApp({ api, serverUrl: server.url, publicKey: folder.publicKey, fixed }),
+  )
 
   async function close() {
     shop.close().closeAllConnections()

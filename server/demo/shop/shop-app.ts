@@ -6,7 +6,7 @@ import helmet from 'helmet'
 import * as z from 'zod'
 import type { TraceInput } from '../../contract/traces.js'
 import type { Api } from '../api.js'
-import { replyTo, SCRIPTS } from '../assistant.js'
+import { replyTo, SCRIPTS, type Language } from '../assistant.js'
 import { seededRandom } from '../../platform/random.js'
 import { shopPage } from './shop-page.js'
 import { shopStyles } from './shop-styles.js'
@@ -25,6 +25,8 @@ export interface Shop {
   api: Api
   serverUrl: string
   publicKey: string
+  /** The assistant answers every topic rightly. */
+  fixed: boolean
 }
 
 export function shopApp(shop: Shop): Express {
@@ -44,18 +46,34 @@ export function shopApp(shop: Shop): Express {
   })
   app.post('/chat', express.json({ limit: '1mb' }), async (request, response) => {
     const parsed = chatRequest.safeParse(request.body)
-    if (parsed.success) await streamAnswer(shop.api, parsed.data, response)
+    if (parsed.success) await streamAnswer(shop, parsed.data, response)
     else response.status(400).type('text').send(z.prettifyError(parsed.error))
+  })
+  // For runs. It stores no trace, and the same question always gets the same answer.
+  app.post('/answer', express.json({ limit: '1mb' }), (request, response) => {
+    const parsed = chatRequest.pick({ question: true }).safeParse(request.body)
+    if (!parsed.success) {
+      response.status(400).type('text').send(z.prettifyError(parsed.error))
+      return
+    }
+    const { question } = parsed.data
+    const script = SCRIPTS[languageOf(question)]
+    const { output, steps } = replyTo(question, script, seededRandom(1), shop.fixed)
+    response.json({ answer: output, tools: steps.map(({ name }) => name) })
   })
   return app
 }
 
-async function streamAnswer(api: Api, chat: ChatRequest, response: Response) {
+function languageOf(question: string): Language {
+  return /\p{Script=Han}/u.test(question) ? 'zh' : 'en'
+}
+
+async function streamAnswer({ api, fixed }: Shop, chat: ChatRequest, response: Response) {
   const { conversationId, history, question } = chat
-  const language = /\p{Script=Han}/u.test(question) ? 'zh' : 'en'
+  const language = languageOf(question)
   const script = SCRIPTS[language]
   const random = seededRandom(randomInt(1, 2 ** 31 - 1))
-  const reply = replyTo(question, script, random)
+  const reply = replyTo(question, script, random, fixed)
   const trace: TraceInput = {
     ...reply,
     id: crypto.randomUUID(),
@@ -66,7 +84,7 @@ async function streamAnswer(api: Api, chat: ChatRequest, response: Response) {
       { role: 'user', content: question },
     ],
     model: 'scripted-small',
-    segments: { channel: 'web', language, promptVersion: 'v13' },
+    segments: { channel: 'web', language, promptVersion: fixed ? 'v14' : 'v13' },
   }
   await api('POST', '/traces', { traces: [trace] })
 

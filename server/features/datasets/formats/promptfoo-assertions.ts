@@ -9,7 +9,7 @@ interface Assertion {
   value: string
 }
 
-const SAYS = String.raw`const plain = (text) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim()
+export const SAYS = String.raw`const plain = (text) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim()
 const says = plain(said).includes(plain(value))`
 
 // Patterns are RE2, which puts flags in front, spells groups its own way and allows any escape.
@@ -24,7 +24,7 @@ return calls.some((call) => (call?.function?.name ?? call?.name) === value)`
 
 const SCRIPTS = {
   contains: `${SAYS}\nreturn says`,
-  not_contains: `${SAYS}\nreturn !says`,
+  not_contains: `${SAYS}\nreturn said !== '' && !says`,
   pattern: MATCHES,
   tool_called: CALLS_TOOL,
 }
@@ -51,11 +51,16 @@ export function gradingOf(evalCase: Case) {
   const accepted = checks.flatMap(assertionsFor)
   if (accepted.length > 0) return { assert: accepted, vars: { checks }, weak: false }
 
-  const proposed = proposeChecks(evalCase)
-  const phrases = (wanted: Check['type']) =>
-    proposed.filter(({ type }) => type === wanted).map(({ value }) => value)
-  const vars = { checks, mustSay: phrases('contains'), mustNotSay: phrases('not_contains') }
-  const { name, script, weak } = checkFor(evalCase, vars.mustNotSay)
+  const { name, script, weak, phrases } = labelGradingOf(evalCase)
   const assert: Assertion[] = [{ type: 'javascript', metric: name, value: script }]
-  return { assert, vars, weak }
+  return { assert, vars: { checks, ...phrases }, weak }
+}
+
+/** The script for a case with no accepted check, and the proposed phrases that it reads. */
+export function labelGradingOf(evalCase: Case) {
+  const proposed = proposeChecks(evalCase)
+  const valuesOf = (wanted: Check['type']) =>
+    proposed.filter(({ type }) => type === wanted).map(({ value }) => value)
+  const phrases = { mustSay: valuesOf('contains'), mustNotSay: valuesOf('not_contains') }
+  return { ...checkFor(evalCase, phrases.mustNotSay), phrases }
 }

@@ -1,14 +1,10 @@
-import { createHash } from 'node:crypto'
 import type { Case } from '../../../contract/cases.js'
 import type { Database, Sql } from '../../../platform/database/types.js'
 import { readCases } from '../read-cases.js'
+import { hashOf } from './dataset-hash.js'
 
 /** No connection is held between two pages, so this bounds both memory and others' wait. */
 export const PAGE_SIZE = 250
-
-export function hashOf(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex')
-}
 
 /** The cases of a version or, with none, those of the working set that are not retired. */
 export function casePages(db: Database, datasetId: number, versionId?: number) {

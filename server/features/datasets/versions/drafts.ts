@@ -3,7 +3,8 @@ import type { Quotas } from '../../../contract/dataset-versions.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Database } from '../../../platform/database/types.js'
 import { holdOffJobs } from '../../../platform/jobs/run-batch.js'
-import { casePages, hashOf, PAGE_SIZE } from './case-pages.js'
+import { casePages, PAGE_SIZE } from './case-pages.js'
+import { hashOf, startDatasetHash } from './dataset-hash.js'
 import { withinQuotas } from './quotas.js'
 
 const ABANDONED_AFTER_MS = 86_400_000
@@ -17,18 +18,17 @@ export async function fillDraft(
   const isPicked = withinQuotas(quotas)
   let caseCount = 0
   let position = 0
-  // A sum does not depend on the order of the cases.
-  let sum = 0n
+  const datasetHash = startDatasetHash()
   for await (const page of casePages(db, draft.datasetId)) {
     signal?.throwIfAborted()
     const cases = page.filter(isPicked)
     for (const { hash } of await copyCases(db, draft.id, cases, position)) {
-      sum += BigInt(`0x${hash}`)
+      datasetHash.add(hash)
       caseCount += 1
     }
     position += cases.length
   }
-  return { hash: hashOf(sum.toString(16)), caseCount }
+  return { hash: datasetHash.finish(), caseCount }
 }
 
 /** A case that has been erased since it was read is not copied. */

@@ -1,0 +1,22 @@
+import type { Case } from '../../../contract/cases.js'
+import type { Reply } from '../checks/index.js'
+
+/** Must give up when the signal aborts. */
+export type CallTarget = (evalCase: Case, signal: AbortSignal) => Promise<Reply>
+
+/** The target gave no answer. With `retry`, another try may get one. */
+export class TargetError extends Error {
+  readonly retry: { afterMs?: number } | undefined
+
+  constructor(message: string, retry?: { afterMs?: number }) {
+    super(message)
+    this.retry = retry
+  }
+}
+
+export function hideSecrets(text: string, secrets: string[]): string {
+  return secrets
+    .filter(Boolean)
+    .toSorted((one, other) => other.length - one.length)
+    .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
+}

@@ -1,0 +1,58 @@
+import pMap from 'p-map'
+import type { Case } from '../../../contract/cases.js'
+import type { CaseResult } from '../../../contract/runs.js'
+import { gradeCase, type GradeRubric } from '../checks/index.js'
+import { decidingAttempt, QUESTION_LENGTH } from './attempts.js'
+import type { CallTarget } from './call-target.js'
+import { questionOf } from './sent-case.js'
+import { withRetries, type RetryOptions } from './with-retries.js'
+
+export interface RunOptions extends RetryOptions {
+  call: CallTarget
+  concurrency: number
+  repeats: number
+  gradeRubric?: GradeRubric
+  onResult?: (result: CaseResult) => void
+}
+
+/** One result for each case, in their order. It rejects when the signal aborts. */
+export function runCases(
+  cases: Case[] | AsyncIterable<Case[]>,
+  options: RunOptions,
+): Promise<CaseResult[]> {
+  const { call, concurrency, repeats, gradeRubric, onResult, signal } = options
+  const ask = withRetries(options)
+
+  async function attempt(evalCase: Case): Promise<CaseResult> {
+    const about = {
+      caseId: evalCase.id,
+      traceId: evalCase.origin.traceId,
+      critical: evalCase.critical,
+      categories: evalCase.categories.map(({ name }) => name),
+      question: questionOf(evalCase).slice(0, QUESTION_LENGTH).toWellFormed(),
+    }
+    try {
+      const { reply, latencyMs } = await ask((deadline) => call(evalCase, deadline))
+      const grade = await gradeCase(evalCase, reply, gradeRubric)
+      return { ...about, ...grade, output: reply.text, latencyMs }
+    } catch (error) {
+      signal?.throwIfAborted()
+      const reason = error instanceof Error ? error.message : String(error)
+      return { ...about, status: 'error', checks: [], error: reason }
+    }
+  }
+
+  async function runCase(evalCase: Case): Promise<CaseResult> {
+    const attempts: CaseResult[] = []
+    while (attempts.length < repeats) attempts.push(await attempt(evalCase))
+    const result = decidingAttempt(attempts)
+    onResult?.(result)
+    return result
+  }
+
+  return pMap(Array.isArray(cases) ? cases : eachOf(cases), runCase, { concurrency, signal })
+}
+
+async function* eachOf(pages: AsyncIterable<Case[]>): AsyncIterable<Case> {
+  for await (const page of pages) yield* page
+}

@@ -1,0 +1,61 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll, expect, test } from 'vitest'
+import { readRunConfig } from '../../../server/cli/run-config.js'
+import { runDataset } from '../../../server/cli/run-dataset.js'
+import { user } from '../../support/builders.js'
+import { completion, startStandIn } from '../../support/stand-in.js'
+
+const folder = mkdtempSync(join(tmpdir(), 'tellback-config-'))
+afterAll(() => rmSync(folder, { recursive: true }))
+
+const ECHO = 'cases: cases.jsonl\ntarget: { type: command, command: [cat], answerPath: question }\n'
+
+async function run(yaml, cases = [], env = {}) {
+  writeFileSync(join(folder, 'tellback.yaml'), yaml)
+  writeFileSync(join(folder, 'cases.jsonl'), cases.map((one) => JSON.stringify(one)).join('\n'))
+  return runDataset(await readRunConfig(join(folder, 'tellback.yaml'), env))
+}
+
+test.each([
+  [`${ECHO}concurency: 2`, 'Unrecognized key: "concurency"'],
+  [`${ECHO}model: \${MISSING}`, 'needs the environment variable MISSING'],
+  ['cases: a\ntarget: { type: command, command: python a.py }', 'must be a list'],
+  ['cases: a\ntarget:\n  body:\n    q: {{question}}', 'line 4: Put "{{field}}" in quotes'],
+  [
+    'cases: a\ntarget: { type: http, url: "http://app.test", body: { q: "{{qestion}}" } }',
+    '{{qestion}} is not one of',
+  ],
+])('a mistake in the configuration is named (%#)', async (yaml, cause) => {
+  await expect(run(yaml)).rejects.toThrow(cause)
+})
+
+test('a mistyped field, or a repeated id, in the cases is named by its line', async () => {
+  const one = { id: 'a', input: [user('Hi')] }
+  await expect(run(ECHO, [{ ...one, critcal: true }])).rejects.toThrow(/Line 1.*critcal/)
+  await expect(run(ECHO, [one, one])).rejects.toThrow('Line 2 repeats the case a')
+})
+
+test('a command gets the question as data, and a version number stays as it was typed', async () => {
+  const question = `$(echo a) "b" 'c' 退货`
+  const cases = [{ input: [user(question)], checks: [{ type: 'contains', value: 'echo' }] }]
+  expect(await run(`${ECHO}promptVersion: 1.10`, cases)).toMatchObject({
+    promptVersion: '1.10',
+    results: [{ status: 'pass', output: question }],
+  })
+})
+
+test('a judge grades rubrics, and its key stays out of the run', async () => {
+  const judge = await startStandIn()
+  judge.respond = completion('{"reason":"Rude, says sk-private-key.","passed":false}')
+  const yaml = `${ECHO}judge:\n  baseUrl: ${judge.url}\n  model: grader\n  key: \${KEY}`
+  const cases = [{ input: [user('Hi')], checks: [{ type: 'rubric', value: 'Is polite.' }] }]
+  const made = await run(yaml, cases, { KEY: 'sk-private-key' }).finally(() => judge.close())
+
+  expect(judge.requests[0].headers.authorization).toBe('Bearer sk-private-key')
+  expect(made.judgeVersion).toContain('grader')
+  expect(made.results).toMatchObject([
+    { status: 'fail', checks: [{ reason: 'Rude, says [hidden].' }] },
+  ])
+})
