@@ -124,6 +124,11 @@ export const tracesReply = z.object({ accepted: z.int() })
 /** Scores with these names say how a conversation ended. */
 export const OUTCOMES = ['resolved', 'converted', 'refunded'] as const
 
+/** Starts the id and the name of a judge's score, and of no host's. */
+export const JUDGE_SCORE_PREFIX = 'tellback.judge.'
+export const JUDGE_FAILS_BELOW = 0.5
+export const isJudgeScore = (name: string) => name.toLowerCase().startsWith(JUDGE_SCORE_PREFIX)
+
 export const scoreInput = z.object({
   id: z.string().min(1).max(256),
   traceId,
@@ -136,7 +141,11 @@ export const scoreInput = z.object({
   samplingRate: z.number().positive().max(1).nullish(),
 })
 export type ScoreInput = z.infer<typeof scoreInput>
-export const scoreBatch = z.object({ scores: z.array(scoreInput).min(1).max(1000) })
+const hostScore = scoreInput.refine(
+  ({ id, name }) => !isJudgeScore(id) && !isJudgeScore(name),
+  `its id and name must not start with ${JUDGE_SCORE_PREFIX}, which is kept for judges`,
+)
+export const scoreBatch = z.object({ scores: z.array(hostScore).min(1).max(1000) })
 
 export const score = z.object({
   id: z.string(),
@@ -144,6 +153,8 @@ export const score = z.object({
   value: z.number().nullable(),
   label: z.string().nullable(),
   comment: z.string().nullable(),
+  /** The version and model of the judge that gave it, as in `v2 gpt-4o`. Null for a host's. */
+  judge: z.string().nullish(),
 })
 export type Score = z.infer<typeof score>
 

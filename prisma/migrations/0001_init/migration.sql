@@ -29,6 +29,9 @@ CREATE TYPE "Verdict" AS ENUM ('pass', 'fail');
 -- CreateEnum
 CREATE TYPE "Severity" AS ENUM ('low', 'medium', 'high');
 
+-- CreateEnum
+CREATE TYPE "JudgeKind" AS ENUM ('groundedness', 'fair_refusal', 'category');
+
 -- CreateTable
 CREATE TABLE "Job" (
     "id" BIGSERIAL NOT NULL,
@@ -278,6 +281,7 @@ CREATE TABLE "Score" (
     "label" TEXT,
     "comment" TEXT,
     "samplingRate" DOUBLE PRECISION NOT NULL DEFAULT 1,
+    "judge" TEXT,
     "receivedAt" TIMESTAMPTZ(3) NOT NULL,
 
     CONSTRAINT "Score_pkey" PRIMARY KEY ("traceKey","id")
@@ -564,6 +568,135 @@ CREATE TABLE "FrozenCase" (
     "json" TEXT NOT NULL,
 
     CONSTRAINT "FrozenCase_pkey" PRIMARY KEY ("versionId","position")
+);
+
+-- CreateTable
+CREATE TABLE "Canary" (
+    "projectId" INTEGER NOT NULL,
+    "dataset" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "datasetHash" TEXT NOT NULL,
+    "cases" INTEGER NOT NULL,
+    "host" TEXT NOT NULL,
+    "sealedTarget" TEXT NOT NULL,
+    "everyHours" INTEGER NOT NULL,
+    "paused" BOOLEAN NOT NULL,
+    "nextRunAt" TIMESTAMPTZ(3) NOT NULL,
+    "leasedUntil" TIMESTAMPTZ(3),
+
+    CONSTRAINT "Canary_pkey" PRIMARY KEY ("projectId")
+);
+
+-- CreateTable
+CREATE TABLE "CanaryRun" (
+    "id" SERIAL NOT NULL,
+    "projectId" INTEGER NOT NULL,
+    "at" TIMESTAMPTZ(3) NOT NULL,
+    "dataset" TEXT NOT NULL,
+    "version" INTEGER NOT NULL,
+    "setup" UUID NOT NULL,
+    "status" TEXT NOT NULL,
+    "outcomes" JSONB NOT NULL,
+    "errors" INTEGER NOT NULL,
+    "unchecked" INTEGER NOT NULL,
+    "error" TEXT,
+    "runId" INTEGER,
+
+    CONSTRAINT "CanaryRun_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "CanaryCall" (
+    "id" SERIAL NOT NULL,
+    "projectId" INTEGER NOT NULL,
+    "calledAt" TIMESTAMPTZ(3) NOT NULL,
+    "sentKey" UUID NOT NULL,
+    "sessionKey" UUID NOT NULL,
+    "repliedKey" UUID,
+    "digest" UUID,
+    "foundKey" UUID,
+
+    CONSTRAINT "CanaryCall_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" SERIAL NOT NULL,
+    "projectId" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "fingerprint" TEXT,
+    "datasetId" INTEGER,
+    "datasetHash" TEXT NOT NULL,
+    "summary" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "RunResult" (
+    "runId" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "caseId" TEXT NOT NULL,
+    "traceKey" UUID,
+    "status" TEXT NOT NULL,
+    "critical" BOOLEAN NOT NULL,
+    "categories" TEXT NOT NULL,
+    "json" TEXT NOT NULL,
+
+    CONSTRAINT "RunResult_pkey" PRIMARY KEY ("runId","position")
+);
+
+-- CreateTable
+CREATE TABLE "Judge" (
+    "id" UUID NOT NULL,
+    "projectId" INTEGER NOT NULL,
+    "kind" "JudgeKind" NOT NULL,
+    "categoryId" UUID,
+    "name" TEXT NOT NULL,
+    "scoreName" TEXT NOT NULL,
+    "live" BOOLEAN NOT NULL DEFAULT false,
+    "calibration" JSONB,
+
+    CONSTRAINT "Judge_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "JudgeVersion" (
+    "judgeId" UUID NOT NULL,
+    "number" INTEGER NOT NULL,
+    "instructions" TEXT NOT NULL,
+    "examples" JSONB NOT NULL,
+    "author" TEXT NOT NULL,
+    "createdAt" TIMESTAMPTZ(3) NOT NULL,
+
+    CONSTRAINT "JudgeVersion_pkey" PRIMARY KEY ("judgeId","number")
+);
+
+-- CreateTable
+CREATE TABLE "JudgeVerdict" (
+    "id" SERIAL NOT NULL,
+    "judgeId" UUID NOT NULL,
+    "traceKey" UUID NOT NULL,
+    "labelId" INTEGER NOT NULL,
+    "revision" INTEGER NOT NULL,
+    "fails" BOOLEAN NOT NULL,
+    "done" BOOLEAN NOT NULL DEFAULT false,
+    "score" DOUBLE PRECISION,
+    "reason" TEXT,
+
+    CONSTRAINT "JudgeVerdict_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "JudgeDay" (
+    "projectId" INTEGER NOT NULL,
+    "day" INTEGER NOT NULL,
+    "requests" INTEGER NOT NULL,
+    "failures" INTEGER NOT NULL DEFAULT 0,
+    "lastError" TEXT,
+
+    CONSTRAINT "JudgeDay_pkey" PRIMARY KEY ("projectId","day")
 );
 
 -- CreateTable
@@ -887,6 +1020,48 @@ CREATE INDEX "FrozenCase_versionId_caseId_idx" ON "FrozenCase"("versionId", "cas
 CREATE INDEX "FrozenCase_traceKey_idx" ON "FrozenCase"("traceKey");
 
 -- CreateIndex
+CREATE INDEX "CanaryRun_projectId_at_idx" ON "CanaryRun"("projectId", "at");
+
+-- CreateIndex
+CREATE INDEX "CanaryCall_sentKey_idx" ON "CanaryCall"("sentKey");
+
+-- CreateIndex
+CREATE INDEX "CanaryCall_sessionKey_idx" ON "CanaryCall"("sessionKey");
+
+-- CreateIndex
+CREATE INDEX "CanaryCall_repliedKey_idx" ON "CanaryCall"("repliedKey");
+
+-- CreateIndex
+CREATE INDEX "CanaryCall_digest_calledAt_idx" ON "CanaryCall"("digest", "calledAt");
+
+-- CreateIndex
+CREATE INDEX "CanaryCall_foundKey_idx" ON "CanaryCall"("foundKey");
+
+-- CreateIndex
+CREATE INDEX "CanaryCall_projectId_calledAt_idx" ON "CanaryCall"("projectId", "calledAt");
+
+-- CreateIndex
+CREATE INDEX "Run_projectId_kind_id_idx" ON "Run"("projectId", "kind", "id");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Run_projectId_fingerprint_key" ON "Run"("projectId", "fingerprint");
+
+-- CreateIndex
+CREATE INDEX "RunResult_caseId_idx" ON "RunResult"("caseId");
+
+-- CreateIndex
+CREATE INDEX "RunResult_traceKey_idx" ON "RunResult"("traceKey");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Judge_projectId_scoreName_key" ON "Judge"("projectId", "scoreName");
+
+-- CreateIndex
+CREATE INDEX "JudgeVerdict_judgeId_idx" ON "JudgeVerdict"("judgeId");
+
+-- CreateIndex
+CREATE INDEX "JudgeVerdict_traceKey_idx" ON "JudgeVerdict"("traceKey");
+
+-- CreateIndex
 CREATE INDEX "VariantUser_userHash_idx" ON "VariantUser"("userHash");
 
 -- CreateIndex
@@ -945,6 +1120,15 @@ ALTER TABLE "DatasetVersion" ADD CONSTRAINT "DatasetVersion_datasetId_fkey" FORE
 
 -- AddForeignKey
 ALTER TABLE "FrozenCase" ADD CONSTRAINT "FrozenCase_versionId_fkey" FOREIGN KEY ("versionId") REFERENCES "DatasetVersion"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "RunResult" ADD CONSTRAINT "RunResult_runId_fkey" FOREIGN KEY ("runId") REFERENCES "Run"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "JudgeVersion" ADD CONSTRAINT "JudgeVersion_judgeId_fkey" FOREIGN KEY ("judgeId") REFERENCES "Judge"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "JudgeVerdict" ADD CONSTRAINT "JudgeVerdict_judgeId_fkey" FOREIGN KEY ("judgeId") REFERENCES "Judge"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 -- END generated
 
 -- A busy rollup is rewritten many times an hour, so it is not worth compressing.

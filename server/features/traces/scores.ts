@@ -1,4 +1,4 @@
-import type { ScoreInput } from '../../contract/traces.js'
+import { isJudgeScore, type ScoreInput } from '../../contract/traces.js'
 import type { Sql } from '../../platform/database/types.js'
 import { enqueueSelected } from '../../platform/jobs/enqueue.js'
 import { traceKeyOf } from './keys.js'
@@ -19,12 +19,40 @@ export async function writeScores(sql: Sql, projectId: number, scores: ScoreInpu
   if (scores.length === 0) return
   const rows = new Map<string, object>()
   for (const { id, traceId, name, value, label, comment, samplingRate } of scores) {
+    if (isJudgeScore(id) || isJudgeScore(name)) continue
     const traceKey = traceKeyOf(projectId, traceId)
     const outcome = typeof value === 'string' ? { label: value } : { label, value: numberOf(value) }
     const row = { traceKey, id, projectId, traceId, name, comment, receivedAt: now, ...outcome }
     rows.set(traceKey + id, { ...row, samplingRate: samplingRate ?? 1 })
   }
   await sql.query(STORE, [JSON.stringify([...rows.values()]), now])
+}
+
+// The lock keeps a reason from being written just after its trace is erased or loses its text.
+const STORE_JUDGED = `
+  WITH stored AS (
+    INSERT INTO "Score" ("traceKey", id, "projectId", "traceId", name, value, comment, "samplingRate", judge, "receivedAt")
+    SELECT key, $2, "projectId", id, $2, $3, $4, $5, $6, $7
+    FROM "Trace" WHERE key = $1 AND text = 'kept' FOR SHARE
+    ON CONFLICT ("traceKey", id) DO UPDATE
+      SET value = EXCLUDED.value, comment = EXCLUDED.comment, judge = EXCLUDED.judge,
+          "samplingRate" = EXCLUDED."samplingRate"
+    RETURNING "traceKey"
+  )
+  ${enqueueSelected('derive', 'SELECT "traceKey" FROM stored', '$7')}`
+
+interface JudgeScore {
+  traceKey: string
+  name: string
+  value: number
+  comment: string
+  samplingRate: number
+  judge: string
+}
+
+export async function writeJudgeScore(sql: Sql, score: JudgeScore, now: Date): Promise<void> {
+  const { traceKey, name, value, comment, samplingRate, judge } = score
+  await sql.query(STORE_JUDGED, [traceKey, name, value, comment, samplingRate, judge, now])
 }
 
 function numberOf(value: number | boolean | null): number | null {

@@ -5,8 +5,13 @@ import { canonicalTraceId } from '../../../contract/trace-ids.js'
 const TRAIN_SHARE = 0.7
 const DEV_SHARE = 0.15
 
+interface Placed {
+  origin: Pick<CaseContent['origin'], 'conversationId' | 'traceId'>
+  input: CaseContent['input']
+}
+
 /** It depends on the conversation alone, so it is the same in every dataset and project. */
-export function splitOf({ origin, input }: CaseContent): Split {
+export function splitOf({ origin, input }: Placed): Split {
   // The turns of a conversation that has no id at all still share their opening.
   const conversation =
     origin.conversationId ??

@@ -1,4 +1,4 @@
-import type { Step, Tokens } from '../../../contract/traces.js'
+import { JUDGE_SCORE_PREFIX, type Step, type Tokens } from '../../../contract/traces.js'
 import type { Sql } from '../../../platform/database/types.js'
 import {
   EVERY_TURN,
@@ -45,6 +45,9 @@ const IMPLIED = [...IMPLIED_SEGMENTS].map(([name, value]) => `'${name}', ${value
 const IS_IN_RATES = `trace."hasModelStep" AND (trace.source <> 'import' OR trace."startedAt" <> 'epoch'
   AND (trace.answer IS NOT NULL OR trace.steps <> '[]' OR trace.text <> 'kept'))`
 
+// A judge sees an uneven sample, so its low scores would make a rate follow the sampling.
+const IS_FROM_A_JUDGE = `kind = 'low_score' AND starts_with(coalesce(evidence->>'score', ''), '${JUDGE_SCORE_PREFIX}')`
+
 const READ = `
   SELECT wanted.key AS "traceKey",
     (SELECT fact FROM "TraceFact" WHERE "traceKey" = wanted.key) AS "storedFact",
@@ -55,7 +58,8 @@ const READ = `
         jsonb_strip_nulls(jsonb_build_object(${IMPLIED})) || segments AS segments,
         (SELECT json_agg(json_build_object('name', step->'name', 'model', step->'model', 'tokens', step->'tokens'))
          FROM jsonb_array_elements(steps) step WHERE step->>'kind' = 'model') AS calls,
-        (SELECT json_object_agg(kind, verified) FROM "Signal" WHERE "traceKey" = trace.key) AS signals,
+        (SELECT json_object_agg(kind, verified) FROM "Signal"
+         WHERE "traceKey" = trace.key AND NOT (${IS_FROM_A_JUDGE})) AS signals,
         (SELECT json_agg(json_build_object('name', name, 'value', value, 'samplingRate', score."samplingRate") ORDER BY score.id)
          FROM "Score" score WHERE "traceKey" = trace.key
            AND value IS NOT NULL AND lower(name) NOT IN (${OUTCOME_NAMES})) AS scores,

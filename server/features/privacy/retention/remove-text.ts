@@ -64,7 +64,8 @@ export async function removeComments(sql: Sql, keys: string[]): Promise<void> {
     `WITH events AS (
        UPDATE "Event" SET data = ${WITHOUT_TEXT}
        WHERE "traceKey" = ANY($1::uuid[]) AND data <> ${WITHOUT_TEXT}
-     )
+     ),
+     verdicts AS (UPDATE "JudgeVerdict" SET reason = NULL WHERE "traceKey" = ANY($1::uuid[]))
      UPDATE "Score" SET comment = NULL WHERE "traceKey" = ANY($1::uuid[]) AND comment IS NOT NULL`,
     [keys],
   )

@@ -1,4 +1,5 @@
 import type { DetectionSettings } from '../../../contract/signals.js'
+import { isJudgeScore, JUDGE_FAILS_BELOW } from '../../../contract/traces.js'
 import { wordsOf } from '../text/terms.js'
 import type { Detector, TurnScore } from '../turn.js'
 
@@ -16,7 +17,11 @@ const FAILING_LABEL =
 
 export const lowScore: Detector = ({ trace, scores }, { settings }) => {
   if (!trace) return null
-  for (const score of scores) {
+  // Rates leave out what only a judge found, so the evidence names a host's score if one is low.
+  const hostsFirst = scores.toSorted(
+    (first, second) => Number(isJudgeScore(first.name)) - Number(isJudgeScore(second.name)),
+  )
+  for (const score of hostsFirst) {
     const code = faultOf(score, settings.lowScores)
     if (!code) continue
     const evidence = { code, score: score.name, value: score.value ?? undefined }
@@ -36,6 +41,7 @@ export function worseWayOf(name: string, { lowScores }: DetectionSettings): 'up'
   const rule = ruleFor(name, lowScores)
   if (rule?.below !== undefined) return 'down'
   if (rule?.above !== undefined) return 'up'
+  if (isJudgeScore(name)) return 'down'
   const words = wordsOf(name)
   return isHarm(words) || MEASUREMENT.test(words) ? 'up' : 'down'
 }
@@ -44,6 +50,7 @@ function faultOf({ name, value, label }: TurnScore, rules: DetectionSettings['lo
   const rule = ruleFor(name, rules)
   if (rule && rule.below === undefined && rule.above === undefined) return null
   if (value === null) return FAILING_LABEL.test(label?.trim() ?? '') ? 'label' : null
+  if (!rule && isJudgeScore(name)) return value < JUDGE_FAILS_BELOW ? 'below' : null
   if (!rule) return faultByName(wordsOf(name), value)
   if (value < (rule.below ?? -Infinity)) return 'below'
   return value > (rule.above ?? Infinity) ? 'above' : null
