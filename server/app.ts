@@ -49,6 +49,16 @@ import {
   updateMonitor,
   topicRoutes,
 } from './features/monitor/index.js'
+import {
+  checkRules,
+  ruleRoutes,
+  handleJudging,
+  judgeRoutes,
+  storedRunRoutes,
+  canaryRoutes,
+  scheduleCanaries,
+  setAsideCanaryTraces,
+} from './features/runs/index.js'
 import { deriveSignals, signalRoutes } from './features/signals/index.js'
 import {
   suggestionRoutes,
@@ -128,6 +138,7 @@ export async function startServer({
   const ingest = { access, storeTraces, notes, storeEvents: eventStore(context, screenFor) }
   const feedback = browserEndpoint(context, ingest)
   const backup = backupEndpoint(context)
+  const canaries = scheduleCanaries(context, screenFor)
   const routes: Route[] = [
     ...eventRoutes(context, ingest),
     ...traceRoutes(context, storeTraces, screenFor),
@@ -150,6 +161,10 @@ export async function startServer({
     ...datasetRoutes(context),
     ...formatRoutes(context),
     ...versionRoutes(context),
+    ...storedRunRoutes(context, screenFor),
+    ...judgeRoutes(context),
+    ...ruleRoutes(context, (projectId) => requeueProject(db.pool, projectId, clock.now())),
+    ...canaryRoutes(context, canaries),
     ...rateRoutes(context),
     ...costRoutes(context),
     ...topicRoutes(context),
@@ -170,7 +185,8 @@ export async function startServer({
   jobs.handle('normalize', normalizeJob(context))
   jobs.handle('renormalize', renormalizeJob(context))
   jobs.handle('derive', async (sql, traceKeys) => {
-    const traces = await deriveSignals(context, sql, traceKeys)
+    await setAsideCanaryTraces(sql, traceKeys)
+    const traces = await deriveSignals(context, sql, traceKeys, checkRules)
     await rankTraces(sql, traces)
     const held = traces.flatMap(({ turn }) => turn.trace?.key ?? [])
     await enqueue(sql, 'rollup', held, clock.now())
@@ -192,6 +208,7 @@ export async function startServer({
   const rules = applyRules(context)
   jobs.handle('labels-changed', (sql, traceKeys) => planScores(sql, traceKeys, clock.now()))
   handleLangfuseWrites(context)
+  handleJudging(context)
   jobs.handle('refit', refitJob(context))
   jobs.handle('requeue', requeueJob(clock))
   jobs.every('forget-groups', 86_400_000, (sql) => forgetOldGroups(sql, clock.now()))
@@ -201,7 +218,7 @@ export async function startServer({
     async (projectId) => (await settings.get(LANGFUSE_SETTINGS, projectId)).requestsPerMinute,
   )
   const stopFreezes = scheduleFreezes(context)
-  const stopAlerts = watchRates(context)
+  const stopAlerts = watchRates(context, canaries)
   jobs.every('sweep', SWEEP_INTERVAL_MS, (sql) => sweep(context, sql))
 
   const audit = auditor(context)
@@ -227,6 +244,7 @@ export async function startServer({
     await rules.stop()
     await stopFreezes()
     await stopAlerts()
+    await canaries.stop()
     await db.close()
   }
 

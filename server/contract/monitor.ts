@@ -130,6 +130,30 @@ export const driver = z.object({
 })
 export type Driver = z.infer<typeof driver>
 
+/** How the canary's pass rate moved between two periods, paired by case. */
+export const canaryChange = z.object({
+  state: z.enum(['down', 'flat', 'up', 'unclear', 'no_runs', 'unreachable', 'other_version']),
+  /** The cases that have a result in both periods, and their pass rates. */
+  cases: z.int(),
+  before: z.number().nullable(),
+  after: z.number().nullable(),
+})
+export type CanaryChange = z.infer<typeof canaryChange>
+
+export const canaryFinding = canaryChange.extend({
+  /** What made the live rate worse. Null if it did not get worse. */
+  verdict: z.enum(['inputs', 'system', 'cannot_tell']).nullable(),
+})
+export type CanaryFinding = z.infer<typeof canaryFinding>
+
+export const canarySeriesQuery = filterInQuery(charted)
+
+/** `GET /monitor/canary`: the pass rate in the steps of a chart. `count` is of cases. */
+export const canarySeries = z.object({
+  points: z.array(point.extend({ unreachable: z.boolean() })),
+})
+export type CanarySeries = z.infer<typeof canarySeries>
+
 /** `GET /monitor/explain`. `mix` and `within` add up to `change`. */
 export const explanation = z.object({
   cause: z.enum(['mix', 'within', 'both', 'none']),
@@ -146,6 +170,8 @@ export const explanation = z.object({
   arrivals: z.array(driver),
   /** What came along with the cause and could equally explain the change. */
   rivals: z.array(driver),
+  /** Null without a canary, or outside production. `cause` is from the segments alone. */
+  canary: canaryFinding.nullable().default(null),
   sentence: z.string(),
 })
 export type Explanation = z.infer<typeof explanation>

@@ -54,7 +54,7 @@ const countsOf = (signals) =>
 const [PASSED, FAILED] = [countsOf([]), countsOf(['handoff'])]
 
 /** The product's explanation of a replay, without a database. */
-export function explainReplay(periods) {
+export function explainReplay(periods, options = {}) {
   const all = { before: {}, after: {} }
   const byName = {}
   for (const period of ['before', 'after']) {
@@ -72,5 +72,5 @@ export function explainReplay(periods) {
     name,
     strata: Object.values(strata),
   }))
-  return explainRate({ all, segments }, 'handoff', { language: 'en' })
+  return explainRate({ all, segments }, 'handoff', { language: 'en', ...options })
 }

@@ -20,7 +20,9 @@ export const monitorTitles = defineStrings({
     cost: 'Speed and cost',
     topics: 'Topics',
     alerts: 'Alerts',
+    canaries: 'Canaries',
     experiments: 'Experiments',
+    judges: 'Rules and judges',
   },
   zh: {
     page: '监控',
@@ -29,7 +31,9 @@ export const monitorTitles = defineStrings({
     cost: '速度与成本',
     topics: '话题',
     alerts: '告警',
+    canaries: '金丝雀',
     experiments: '实验',
+    judges: '规则与评判器',
   },
 })
 
@@ -71,10 +75,24 @@ export const MONITOR_TABS: [MonitorTab, ...MonitorTab[]] = [
     view: () => html`<tb-monitor-alerts></tb-monitor-alerts>`,
   },
   {
+    path: '/monitor/canaries',
+    title: monitorTitles.canaries,
+    scoped: false,
+    load: () => import('./canaries/canaries-tab.js'),
+    view: () => html`<tb-monitor-canaries></tb-monitor-canaries>`,
+  },
+  {
     path: '/monitor/experiments',
     title: monitorTitles.experiments,
     scoped: false,
     load: () => import('./experiments/experiments-tab.js'),
     view: () => html`<tb-monitor-experiments></tb-monitor-experiments>`,
+  },
+  {
+    path: '/monitor/judges',
+    title: monitorTitles.judges,
+    scoped: false,
+    load: () => import('../judges/judges-tab.js'),
+    view: () => html`<tb-judges></tb-judges>`,
   },
 ]

@@ -31,6 +31,7 @@ export const strings = defineStrings({
     counted: {
       answers: (count: number) => plural(count, 'answer'),
       conversations: (count: number) => plural(count, 'conversation'),
+      cases: (count: number) => plural(count, 'case'),
       calls: (count: number) => plural(count, 'call'),
       scores: (count: number) => plural(count, 'score'),
     },
@@ -69,6 +70,7 @@ export const strings = defineStrings({
     counted: {
       answers: (count) => `${formatNumber(count)} 条回答`,
       conversations: (count) => `${formatNumber(count)} 个对话`,
+      cases: (count) => `${formatNumber(count)} 个用例`,
       calls: (count) => `${formatNumber(count)} 次调用`,
       scores: (count) => `${formatNumber(count)} 个评分`,
     },

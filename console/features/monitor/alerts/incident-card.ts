@@ -4,9 +4,11 @@ import { withQuery } from '../../../platform/api.js'
 import { formatDateTime } from '../../../platform/format.js'
 import { hasRole } from '../../../platform/session.js'
 import { SEGMENT_PREFIX, tracesAddress } from '../../traces/addresses.js'
+import { caseAddress } from '../../datasets/addresses.js'
 import { formatRate, isOutcome, metricName, segmentName } from '../metrics.js'
 import { daysOf, formatSpan, zone } from '../periods.js'
 import { PRODUCTION } from '../scope.js'
+import { verdictChips } from '../rates/verdict.js'
 import { strings as shared } from '../strings.js'
 import { tracesOf } from '../trace-filters.js'
 import { strings } from './strings.js'
@@ -57,9 +59,7 @@ function otherSymptom(symptom: Symptom) {
 function caseLink({ id, dataset }: { id: string; dataset: string | null }) {
   const short = id.slice(0, SHORT_ID)
   if (dataset === null) return strings.removedCase(short)
-  return html`<a href=${withQuery('/datasets', { dataset })}
-    >${strings.linkedCase(short, dataset)}</a
-  >`
+  return html`<a href=${caseAddress(dataset, id)}>${strings.linkedCase(short, dataset)}</a>`
 }
 
 function closingNote(closing: NonNullable<Incident['closing']>) {
@@ -74,6 +74,7 @@ export function incidentCard(incident: Incident, onClose: () => void): TemplateR
   const { id, openedAt, ongoing, explanation, closing } = incident
   const [first, ...others] = incident.symptoms
   const counted = shared.counted[isOutcome(first.metric) ? 'conversations' : 'answers'](first.count)
+  const verdict = verdictChips(explanation, first.rate > first.usualRate ? 'up' : 'down')
   const also = html`<div class="part">
     <p class="muted small">${strings.also}</p>
     ${others.map(otherSymptom)}
@@ -95,6 +96,7 @@ export function incidentCard(incident: Incident, onClose: () => void): TemplateR
       </p>
       <p class="muted small">${counted} · ${formatSpan(first)}</p>
     </div>
+    ${explanation.canary ? html`<div class="row wrap">${verdict}</div>` : nothing}
     <p>${explanation.sentence}</p>
     <div class="row wrap">
       ${links(first, 'button')}

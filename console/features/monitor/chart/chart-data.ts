@@ -8,8 +8,13 @@ import { strings } from './strings.js'
 export interface ExtraLine {
   name: string
   metric: string
-  base: Base
+  base: Base | 'cases'
   points: Point[]
+  /**
+   * For a share that is not of the chart's traces, and is measured only now and then. It has an
+   * axis of its own, and its points open a page.
+   */
+  apart?: { href: string; marks: { at: string; text: string }[] }
 }
 
 export interface ChartLine extends Omit<ExtraLine, 'points'> {
@@ -46,6 +51,10 @@ const VALUE_COLORS = [
   'light-dark(#c63a3a, #ff8c8c)',
 ]
 
+const APART_COLOR = 'light-dark(#4d7c0f, #a3e635)'
+
+export const scaleOf = (line?: ChartLine) => (line?.apart ? 'apart' : 'y')
+
 function lookOf({ kind, value }: Line, index: number, metric: string, split: string) {
   if (kind === 'rest') return { name: strings.rest, color: 'var(--text-muted)' }
   if (!split) return { name: metricName(metric), color: 'var(--accent)', segments: {} }
@@ -60,12 +69,17 @@ export function chartDataOf(
   split: string,
   extraLines: ExtraLine[],
 ): ChartData {
+  const marks = [
+    ...series.markers.map(({ at, segment, value }) => ({
+      at,
+      text: strings.marker(segmentName(segment), value),
+    })),
+    ...extraLines.flatMap(({ apart }) => apart?.marks ?? []),
+  ]
   const steps = (series.lines[0]?.points ?? []).map(({ from, to }) => ({
     from,
     to,
-    arrivals: series.markers
-      .filter(({ at }) => at >= from && at < to)
-      .map(({ segment, value }) => strings.marker(segmentName(segment), value)),
+    arrivals: marks.filter(({ at }) => at >= from && at < to).map(({ text }) => text),
   }))
   function aligned(points: Point[]) {
     const byStart = new Map(points.map((point) => [point.from, point]))
@@ -81,7 +95,7 @@ export function chartDataOf(
 
   const extra = extraLines.map((line) => ({
     ...line,
-    color: 'var(--text-muted)',
+    color: line.apart ? APART_COLOR : 'var(--text-muted)',
     dashed: true,
     segments: {},
   }))

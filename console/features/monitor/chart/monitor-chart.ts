@@ -2,6 +2,7 @@ import { css, html, LitElement, nothing } from 'lit'
 import { customElement, property, query, state } from 'lit/decorators.js'
 import { guard } from 'lit/directives/guard.js'
 import type { Series } from '../../../../server/contract/monitor.js'
+import { navigate } from '../../../platform/router.js'
 import { icons } from '../../../ui/icons.js'
 import { emptyState } from '../../../ui/states.js'
 import { sharedStyles } from '../../../ui/styles.js'
@@ -87,6 +88,7 @@ export class MonitorChart extends LitElement {
   private openTraces({ steps, lines }: ChartData, place: Place, scope: MonitorScope) {
     const [step, line] = [steps[place.step], lines[place.line]]
     if (!step || !line) return
+    if (line.apart) return navigate(line.apart.href)
     const { value = null, hits } = line.points[place.step] ?? {}
     // A rate of zero has no traces of its own, so those that it rests on are shown.
     const metric = isRate(line.metric) && hits === 0 ? 'traffic' : line.metric

@@ -1,5 +1,5 @@
 import type uPlot from 'uplot'
-import type { ChartData, ChartLine } from './chart-data.js'
+import { scaleOf, type ChartData, type ChartLine } from './chart-data.js'
 import { strings } from './strings.js'
 
 export const LANE_HEIGHT = 16
@@ -13,12 +13,12 @@ export function laneCount({ steps }: ChartData): number {
 }
 
 /** Shades a line's 95% interval. A point with no neighbour gets a bar. */
-export function drawInterval(plot: uPlot, { points }: ChartLine, color: string): void {
+export function drawInterval(plot: uPlot, line: ChartLine, color: string): void {
   const { ctx, bbox } = plot
-  const edges = points.map((point, step) => {
+  const yOf = (value: number) => plot.valToPos(value, scaleOf(line), true)
+  const edges = line.points.map((point, step) => {
     if (!point || point.low === null || point.high === null) return undefined
-    const [low, high] = [plot.valToPos(point.low, 'y', true), plot.valToPos(point.high, 'y', true)]
-    return { x: xOf(plot, step), low, high }
+    return { x: xOf(plot, step), low: yOf(point.low), high: yOf(point.high) }
   })
   const band = new Path2D()
   for (const [step, edge] of edges.entries()) {

@@ -1,7 +1,7 @@
 import uPlot from 'uplot'
 import { language } from '../../../platform/i18n.js'
 import { formatValue, isRate, scoreOf } from '../metrics.js'
-import type { ChartData } from './chart-data.js'
+import { scaleOf, type ChartData } from './chart-data.js'
 import { drawInterval, drawMarkers, LANE_HEIGHT, laneCount } from './plot-drawing.js'
 
 const DAY_SECONDS = 86_400
@@ -30,7 +30,7 @@ function valueTick(metric: string, value: number): string {
 }
 
 function valueRange({ metric, lines }: ChartData): uPlot.Range.MinMax {
-  const points = lines.flatMap((line) => line.points)
+  const points = lines.flatMap((line) => (line.apart ? [] : line.points))
   const values = points.flatMap((point) => point?.value ?? [])
   const highs = points.flatMap((point) => point?.high ?? [])
   if (scoreOf(metric) !== undefined) {
@@ -59,6 +59,17 @@ export function plotOptions(
   const muted = resolvedColor(frame, 'var(--text-muted)')
   const axis = { stroke: muted, font: `11px ${fontFamily}`, ticks: { show: false } }
   const margin = data.steps.length > 1 ? 0 : DAY_SECONDS
+  const apartColor = colors[data.lines.findIndex(({ apart }) => apart)]
+  const apartAxis: uPlot.Axis = {
+    ...axis,
+    scale: 'apart',
+    side: 1,
+    size: 46,
+    space: 40,
+    stroke: apartColor,
+    grid: { show: false },
+    values: (_, ticks) => ticks.map((tick) => valueTick('canary', tick)),
+  }
 
   function drawBehindLines(plot: uPlot) {
     const line = data.lines[shadedLine()]
@@ -69,12 +80,13 @@ export function plotOptions(
   return {
     width: frame.clientWidth,
     height: frame.clientHeight,
-    padding: [10 + laneCount(data) * LANE_HEIGHT, 22, 0, 0],
+    padding: [10 + laneCount(data) * LANE_HEIGHT, apartColor ? 0 : 22, 0, 0],
     legend: { show: false },
     cursor: { show: false },
     scales: {
       x: { range: (_, first, last) => [first - margin, last + margin] },
       y: { range: valueRange(data) },
+      apart: { range: [0, 1] },
     },
     axes: [
       {
@@ -93,13 +105,16 @@ export function plotOptions(
         grid: { stroke: border, width: 1 },
         values: (_, ticks) => ticks.map((tick) => valueTick(data.metric, tick)),
       },
+      ...(apartColor ? [apartAxis] : []),
     ],
     series: [
       {},
-      ...data.lines.map(({ dashed }, index) => ({
+      ...data.lines.map((line, index) => ({
+        scale: scaleOf(line),
+        spanGaps: Boolean(line.apart),
         stroke: colors[index],
         width: index === 0 ? 2.25 : 1.5,
-        dash: dashed ? [5 * devicePixelRatio, 4 * devicePixelRatio] : [],
+        dash: line.dashed ? [5 * devicePixelRatio, 4 * devicePixelRatio] : [],
         // Without its dot, a point between two gaps would not show.
         points: { show: true, size: data.steps.length > 45 ? 3 : 5, fill: colors[index] },
       })),

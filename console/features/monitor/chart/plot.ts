@@ -5,7 +5,7 @@ import { subscribe } from '../../../platform/subscribe.js'
 import { onThemeChange } from '../../../platform/theme.js'
 import { sharedStyles } from '../../../ui/styles.js'
 import { metricName } from '../metrics.js'
-import type { ChartData, Place } from './chart-data.js'
+import { scaleOf, type ChartData, type Place } from './chart-data.js'
 import { plotColumns, plotOptions } from './plot-options.js'
 import { pointTip, swatchStyles } from './point-tip.js'
 import { strings } from './strings.js'
@@ -132,7 +132,7 @@ export class Plot extends LitElement {
     if (!plot || time === undefined || value === null) return undefined
     return {
       x: plot.valToPos(time, 'x', true) / devicePixelRatio,
-      y: plot.valToPos(value, 'y', true) / devicePixelRatio,
+      y: plot.valToPos(value, scaleOf(this.data.lines[place.line]), true) / devicePixelRatio,
     }
   }
 

@@ -1,10 +1,11 @@
 import { html, nothing } from 'lit'
 import type { Overview } from '../../../../server/contract/monitor.js'
-import { metricName } from '../metrics.js'
+import { strings as canaryStrings } from '../canaries/strings.js'
+import { formatValue, metricName } from '../metrics.js'
 import { formatSpan } from '../periods.js'
 import { strings as shared } from '../strings.js'
 import { strings } from './strings.js'
-import { changeBars, verdictChips, type Rate } from './verdict.js'
+import { canaryChip, changeBars, verdictChips, type Rate } from './verdict.js'
 
 function change({ metric, worse, explanation }: Rate) {
   return html`<div class="row wrap">${verdictChips(explanation, worse)}</div>
@@ -16,6 +17,12 @@ function noChange(rates: Rate[]) {
   const answer = (verdict: string, text: string) =>
     html`<div class="row"><span class="chip">${verdict}</span></div>
       <p>${text}</p>`
+  const canary = rates[0]?.explanation.canary
+  if (canary?.state === 'down') {
+    const [from, to] = [formatValue('canary', canary.before), formatValue('canary', canary.after)]
+    return html`<div class="row">${canaryChip(canary)}</div>
+      <p>${canaryStrings.fell(from, to, canary.cases)}</p>`
+  }
   const compared = rates.find(({ explanation }) => explanation.unknown === null)
   if (!compared) return answer(strings.verdicts.too_little_data, strings.noBaseline)
   const { before, after } = compared.explanation

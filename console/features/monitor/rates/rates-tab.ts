@@ -1,11 +1,12 @@
 import { css, html, LitElement, nothing } from 'lit'
 import { customElement, property, query } from 'lit/decorators.js'
-import type { Overview } from '../../../../server/contract/monitor.js'
+import type { CanarySeries, Overview } from '../../../../server/contract/monitor.js'
 import { getFilter, onNavigate, setFilters } from '../../../platform/router.js'
 import { subscribe } from '../../../platform/subscribe.js'
 import { icons } from '../../../ui/icons.js'
 import { emptyState } from '../../../ui/states.js'
 import { sharedStyles } from '../../../ui/styles.js'
+import { canaryLines } from '../canaries/canary-line.js'
 import { basisText, valueText } from '../chart/chart-data.js'
 import '../chart/monitor-chart.js'
 import { metricName } from '../metrics.js'
@@ -76,6 +77,7 @@ export class RatesTab extends LitElement {
     ...this.scope,
     language: sentenceLanguage,
   }))
+  private canary = monitorData<CanarySeries>(this, 'canary', () => this.scope)
   private offered = offeredSegments(this)
 
   constructor() {
@@ -109,7 +111,7 @@ export class RatesTab extends LitElement {
         metric=${metric}
         split=${split}
         .scope=${this.scope}
-        .extraLines=${responseRate}
+        .extraLines=${[...responseRate, ...canaryLines(this.canary.reply())]}
       ></tb-monitor-chart>
       ${isThumbs ? html`<p class="hint">${strings.thumbs}</p>` : nothing}
     </section>`

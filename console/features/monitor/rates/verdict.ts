@@ -1,5 +1,6 @@
 import { css, html, nothing, svg } from 'lit'
-import type { Explanation, Overview } from '../../../../server/contract/monitor.js'
+import type { CanaryFinding, Explanation, Overview } from '../../../../server/contract/monitor.js'
+import { strings as canaryStrings } from '../canaries/strings.js'
 import { formatPoints } from '../metrics.js'
 import { strings } from './strings.js'
 
@@ -24,7 +25,7 @@ export function tonesOf({ cause, mix, within }: Explanation, worse: Rate['worse'
   }
 }
 
-export function verdictChips(explanation: Explanation, worse: Rate['worse']) {
+function segmentChips(explanation: Explanation, worse: Rate['worse']) {
   const { verdicts } = strings
   const { cause, unknown, mix, within } = explanation
   if (cause === 'none') return chip(unknown ? verdicts[unknown] : strings.causes.none)
@@ -35,6 +36,24 @@ export function verdictChips(explanation: Explanation, worse: Rate['worse']) {
     tones.mix ? chip(verdicts.mix[directionOf(mix, worse)], tones.mix) : nothing,
     tones.within ? nothing : chip(verdicts.notWithin),
   ]
+}
+
+export function canaryChip({ state }: CanaryFinding) {
+  const tone = state === 'unreachable' ? 'warning' : ''
+  return chip(canaryStrings.chips[state], state === 'down' ? 'danger' : tone)
+}
+
+/** Where the canary can tell, it has the last word, as it does in the sentence. */
+export function verdictChips(explanation: Explanation, worse: Rate['worse']) {
+  const { canary, cause } = explanation
+  if (!canary || (!canary.verdict && canary.state !== 'down'))
+    return segmentChips(explanation, worse)
+  const { verdicts } = strings
+  const ofCanary = canaryChip(canary)
+  if (canary.verdict === 'inputs') return [chip(canaryStrings.inputs, 'warning'), ofCanary]
+  if (canary.verdict === 'system') return [chip(verdicts.within.worse, 'danger'), ofCanary]
+  if (canary.state === 'down' && cause !== 'none') return ofCanary
+  return [segmentChips(explanation, worse), ofCanary]
 }
 
 /** A waterfall: the mix, then the change within segments, reach the whole change. */

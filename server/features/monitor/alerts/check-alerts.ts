@@ -4,6 +4,7 @@ import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { readSettings } from '../../../platform/settings.js'
 import { PRODUCTION } from '../../traces/index.js'
+import { consultCanary, type Consultation } from '../canary/read-change.js'
 import { explainChange } from '../explain/explain-change.js'
 import { readOngoingCauses, symptomOf, timeOf } from './causes.js'
 import { detect, type Cause } from './detector/detect.js'
@@ -12,11 +13,9 @@ import { historyReader, readCells, WATCHED_RATES } from './read-history.js'
 import { ALERT_SETTINGS } from './settings.js'
 import { queueAnnouncement } from './webhook/deliver.js'
 
-interface Check {
-  projectId: number
+interface Check extends Consultation {
   /** Since the epoch. The hours before it are looked at. */
   hour: number
-  signal?: AbortSignal
 }
 
 const symptomsOf = ({ changes }: Cause) => JSON.stringify(changes.map(symptomOf))
@@ -39,17 +38,28 @@ async function holdClaim(sql: Sql, { projectId, hour }: Check): Promise<boolean>
   return rows.length > 0
 }
 
-function explainCause(sql: Sql, projectId: number, { changes: [first] }: Cause) {
-  const { watched, cell, from, to } = first
-  return explainChange(sql, projectId, {
-    signal: watched.metric,
-    before: { from: (from - USUAL_DAYS * DAY) * HOUR_MS, to: from * HOUR_MS },
-    after: { from: from * HOUR_MS, to: to * HOUR_MS },
-    environment: PRODUCTION,
-    segments: cell,
-    language: 'en',
-    verifiedOnly: true,
-  })
+async function explainCauses(context: Context, check: Check, causes: Cause[]) {
+  if (causes.length === 0) return []
+  const readCanary = await consultCanary(context, check)
+  const explanations: unknown[] = []
+  for (const { changes } of causes) {
+    const [{ watched, cell, from, to }] = changes
+    const periods = {
+      environment: PRODUCTION,
+      before: { from: (from - USUAL_DAYS * DAY) * HOUR_MS, to: from * HOUR_MS },
+      after: { from: from * HOUR_MS, to: to * HOUR_MS },
+    }
+    const explanation = await explainChange(context.db.pool, check.projectId, {
+      ...periods,
+      signal: watched.metric,
+      segments: cell,
+      language: 'en',
+      verifiedOnly: true,
+      canary: await readCanary(periods),
+    })
+    explanations.push(explanation)
+  }
+  return explanations
 }
 
 /** Looks at a project's rates, unless that hour has been looked at, and opens incidents. */
@@ -65,8 +75,7 @@ export async function checkAlerts(context: Context, check: Check): Promise<void>
   const { opened, ongoing, passed } = await detect(look, await readOngoingCauses(prisma, projectId))
   if (opened.length + ongoing.length + passed.length === 0) return
 
-  const explanations: unknown[] = []
-  for (const cause of opened) explanations.push(await explainCause(pool, projectId, cause))
+  const explanations = await explainCauses(context, check, opened)
 
   await inBatchTransaction(pool, async (sql) => {
     if (!(await holdClaim(sql, check))) return

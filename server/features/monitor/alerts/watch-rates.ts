@@ -1,5 +1,6 @@
 import { HOUR_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
+import type { Canaries } from '../../runs/index.js'
 import { checkAlerts } from './check-alerts.js'
 import { ANNOUNCE_INCIDENT, announceIncident } from './webhook/deliver.js'
 
@@ -11,7 +12,7 @@ const SETTLING_MS = 5 * 60_000
  * The job only starts the checks, because its transaction would hold the embedded engine's
  * connection for all their queries. Returns the function that stops them.
  */
-export function watchRates(context: Context): () => Promise<void> {
+export function watchRates(context: Context, canaries: Canaries): () => Promise<void> {
   const { db, clock, jobs, log, outbox } = context
   const stopping = new AbortController()
   const { signal } = stopping
@@ -25,7 +26,7 @@ export function watchRates(context: Context): () => Promise<void> {
     const hour = Math.floor((clock.now().getTime() - SETTLING_MS) / HOUR_MS)
     for (const { id } of await db.prisma.project.findMany({ select: { id: true } })) {
       if (signal.aborted) return
-      await checkAlerts(context, { projectId: id, hour, signal }).catch(report)
+      await checkAlerts(context, { projectId: id, hour, signal, canaries }).catch(report)
     }
   }
 

@@ -1,6 +1,12 @@
-import type { ExplainQuery, Explanation, Language } from '../../../contract/monitor.js'
+import type {
+  CanaryChange,
+  ExplainQuery,
+  Explanation,
+  Language,
+} from '../../../contract/monitor.js'
 import type { Sql } from '../../../platform/database/types.js'
-import { estimateRate, namesOfRate, tallyOf } from '../rates/rates.js'
+import { findingOf } from '../canary/verdict.js'
+import { estimateRate, namesOfRate, rateOf, tallyOf } from '../rates/rates.js'
 import type { Sums } from '../rollups/sums.js'
 import { findCause, NO_FINDING } from './find-cause.js'
 import { readComparison, type Comparison, type Pair } from './read-comparison.js'
@@ -11,6 +17,7 @@ interface Options {
   language: Language
   /** Leaves out what only the public key vouches for. */
   verifiedOnly?: boolean
+  canary?: CanaryChange | null
 }
 
 export async function explainChange(sql: Sql, projectId: number, query: ExplainQuery & Options) {
@@ -40,6 +47,8 @@ export function explainRate(
   let unknown: Explanation['unknown'] = null
   if (Math.min(all.before.size, all.after.size) < FEWEST) unknown = 'too_little_data'
   if (before.withheld || after.withheld) unknown = 'feedback_only'
-  const found = { ...(unknown ? NO_FINDING : findCause({ all, segments })), unknown, before, after }
+  const split = unknown ? NO_FINDING : findCause({ all, segments })
+  const canary = options.canary ? findingOf(options.canary, split, rateOf(metric).worse) : null
+  const found = { ...split, unknown, before, after, canary }
   return { ...found, sentence: sentenceOf(found, options.language) }
 }

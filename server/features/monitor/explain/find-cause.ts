@@ -21,7 +21,7 @@ const OF_THE_SYSTEM =
 const isOfSystem = ({ name }: Segment) => OF_THE_SYSTEM.test(name)
 
 type Segment = Comparison<Tally>['segments'][number]
-export type Finding = Omit<Explanation, 'before' | 'after' | 'unknown' | 'sentence'>
+export type Finding = Omit<Explanation, 'before' | 'after' | 'unknown' | 'canary' | 'sentence'>
 
 export const NO_FINDING: Finding = {
   cause: 'none',

@@ -1,4 +1,4 @@
-import type { Driver, Explanation, Language } from '../../../contract/monitor.js'
+import type { CanaryFinding, Driver, Explanation, Language } from '../../../contract/monitor.js'
 
 const MOST_NAMED = 2
 
@@ -39,6 +39,20 @@ const en = {
   either: (one: string, other: string) =>
     `It may be the traffic or the system, as they changed together: ${one}; and ${other}.`,
   meanwhile: (what: string) => `Meanwhile, ${what}.`,
+  figures: (from: string, to: string, cases: number) => `${from} to ${to} on ${cases} cases`,
+  system: (figures: string) => `The canary got worse too, from ${figures}, so the system changed.`,
+  inputs: (figures: string) => `The canary held, going from ${figures}, so the inputs changed.`,
+  fellAlone: (figures: string) => `The canary fell, however, from ${figures}.`,
+  cannotTell: (why: string) => `The canary cannot tell: ${why}.`,
+  untold: {
+    no_runs: 'it has no run in one of the periods',
+    unreachable: 'its target is unreachable',
+    other_version: 'it ran another dataset version, judge or host before',
+    unclear: 'its cases show neither a fall nor that it held',
+  },
+  mixMoved: (who: string) => `In the traffic mix, ${who}.`,
+  segmentsMoved: (where: string) => `Within segments, ${where}.`,
+  uncovered: 'A fault that no canary case covers would look the same.',
 }
 
 const zh: typeof en = {
@@ -63,12 +77,37 @@ const zh: typeof en = {
   arrived: (name, share, rate) => `${name}现在承担 ${share} 的流量，比率为 ${rate}`,
   either: (one, other) => `流量和系统同时变化，原因可能是其中任何一个：${one}；而${other}。`,
   meanwhile: (what) => `与此同时，${what}。`,
+  figures: (from, to, cases) => `${cases} 个用例的通过率从 ${from} 变为 ${to}`,
+  system: (figures) => `金丝雀也变差了（${figures}），因此变的是系统。`,
+  inputs: (figures) => `金丝雀没有下降（${figures}），因此变的是输入。`,
+  fellAlone: (figures) => `不过，金丝雀下降了（${figures}）。`,
+  cannotTell: (why) => `金丝雀无法判断：${why}。`,
+  untold: {
+    no_runs: '其中一个时段没有运行记录',
+    unreachable: '无法连接其目标',
+    other_version: '此前运行的是另一个数据集版本、评判模型或主机',
+    unclear: '其用例既不能说明下降，也不能说明持平',
+  },
+  mixMoved: (who) => `在流量构成上，${who}。`,
+  segmentsMoved: (where) => `在各细分内部，${where}。`,
+  uncovered: '如果故障不在金丝雀用例的覆盖范围内，表现也会如此。',
+}
+
+function canarySentence(canary: CanaryFinding, words: typeof en): string[] {
+  const { state, verdict, before, after, cases } = canary
+  const figures = words.figures(percent(before), percent(after), cases)
+  if (state === 'down') return [verdict ? words.system(figures) : words.fellAlone(figures)]
+  if (verdict === null) return []
+  const held = state === 'flat' || state === 'up'
+  return [held ? words.inputs(figures) : words.cannotTell(words.untold[state])]
 }
 
 /** It does not name the rate, which stands beside it wherever it is shown. */
 export function sentenceOf(found: Omit<Explanation, 'sentence'>, language: Language): string {
   const words = { en, zh }[language]
-  if (found.unknown) return words[found.unknown]
+  const { canary, cause } = found
+  const ofCanary = canary ? canarySentence(canary, words) : []
+  if (found.unknown) return [words[found.unknown], ...ofCanary].join(words.gap)
   const list = (drivers: Driver[], say: (name: string, driver: Driver) => string) =>
     drivers
       .slice(0, MOST_NAMED)
@@ -104,5 +143,16 @@ export function sentenceOf(found: Omit<Explanation, 'sentence'>, language: Langu
     both: [words.both(found.mix, who, found.within, where), ...suspects],
   }
   const moved = words.moved(percent(found.before.value), percent(found.after.value), found.change)
-  return [moved, ...causes[found.cause]].join(words.gap)
+  const canaryDecides =
+    cause !== 'none' && (canary?.state === 'down' || canary?.verdict === 'inputs')
+  if (!canaryDecides) return [moved, ...causes[cause], ...ofCanary].join(words.gap)
+
+  // The canary gives the conclusion, and the segments only what they saw, so the two cannot clash.
+  const seen = [
+    cause !== 'within' && words.mixMoved(who),
+    cause !== 'mix' && !rivals && words.segmentsMoved(where),
+    ...(rivals ? [words.meanwhile(rivals)] : cause === 'mix' ? [] : suspects),
+    canary.verdict === 'inputs' && (cause !== 'mix' || rivals) && words.uncovered,
+  ]
+  return [moved, ...ofCanary, ...seen.filter(Boolean)].join(words.gap)
 }

@@ -1,6 +1,7 @@
 import type { Explanation, Overview, OverviewQuery } from '../../../contract/monitor.js'
 import { HOUR_MS } from '../../../platform/clock.js'
 import type { Sql } from '../../../platform/database/types.js'
+import { readCanaryChange } from '../canary/read-change.js'
 import { explainRate } from '../explain/explain-change.js'
 import { readComparison } from '../explain/read-comparison.js'
 import { readRollups } from '../rollups/read-rollups.js'
@@ -21,6 +22,7 @@ export async function readOverview(
   const after = { from: first * HOUR_MS, to: end * HOUR_MS }
   const before = { from: earlier * HOUR_MS, to: after.from }
   const comparison = await readComparison(sql, projectId, { environment, segments, before, after })
+  const canary = await readCanaryChange(sql, projectId, { environment, before, after })
   const [hours = []] = await readRollups(sql, {
     projectId,
     environment,
@@ -36,7 +38,7 @@ export async function readOverview(
   const rates = [...new Set([...builtIn, ...occurred])].map((metric) => ({
     ...rateOf(metric),
     points: pointsOf(gathered, buckets, rateMetric(metric)),
-    explanation: explainRate(comparison, metric, { language }),
+    explanation: explainRate(comparison, metric, { language, canary }),
   }))
   const changed = rates.filter(({ worse, explanation }) => worse && explanation.cause !== 'none')
   return {

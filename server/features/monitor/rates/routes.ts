@@ -1,4 +1,6 @@
 import {
+  canarySeries,
+  canarySeriesQuery,
   explainQuery,
   explanation,
   monitoredSegments,
@@ -12,6 +14,8 @@ import {
 } from '../../../contract/monitor.js'
 import type { Context } from '../../../platform/context.js'
 import { OVERSEE, route, type Route } from '../../../platform/http/route.js'
+import { readCanaryChange } from '../canary/read-change.js'
+import { readCanarySeries } from '../canary/read-series.js'
 import { explainChange } from '../explain/explain-change.js'
 import { describeSegments } from '../rollups/segment-values.js'
 import { refuseUnknownRate } from './metrics.js'
@@ -48,8 +52,18 @@ export function rateRoutes({ db }: Context): Route[] {
       reply: explanation,
       async handle({ caller, query }) {
         await refuseUnknownRate(db.pool, caller.projectId, query.signal)
-        return explainChange(db.pool, caller.projectId, query)
+        const canary = await readCanaryChange(db.pool, caller.projectId, query)
+        return explainChange(db.pool, caller.projectId, { ...query, canary })
       },
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/monitor/canary',
+      summary: "Chart the canary's pass rate over time",
+      rule: OVERSEE,
+      query: canarySeriesQuery,
+      reply: canarySeries,
+      handle: ({ caller, query }) => readCanarySeries(db.pool, caller.projectId, query),
     }),
     route({
       method: 'get',

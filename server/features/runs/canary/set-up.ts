@@ -1,0 +1,85 @@
+import {
+  FEWEST_CANARY_CASES,
+  MOST_CANARY_CASES,
+  type CanaryChoices,
+  type CanaryInput,
+  type CanaryStatus,
+} from '../../../contract/canaries.js'
+import type { Context } from '../../../platform/context.js'
+import { HttpProblem } from '../../../platform/http/problem.js'
+import { sealTarget } from './target.js'
+
+const MOST_CHOICES = 100
+
+export async function describeCanary(
+  { db, clock }: Context,
+  projectId: number,
+): Promise<CanaryStatus> {
+  const row = await db.prisma.canary.findUnique({ where: { projectId } })
+  if (!row) return { canary: null }
+  const { dataset, version, cases, host, everyHours, paused, leasedUntil } = row
+  const running = leasedUntil !== null && leasedUntil > clock.now()
+  const nextRunAt = paused ? null : row.nextRunAt.toISOString()
+  return { canary: { dataset, version, cases, host, everyHours, paused, running, nextRunAt } }
+}
+
+export async function listChoices(context: Context, projectId: number): Promise<CanaryChoices> {
+  const rows = await context.db.prisma.datasetVersion.findMany({
+    where: {
+      dataset: { projectId },
+      number: { gt: 0 },
+      caseCount: { gte: FEWEST_CANARY_CASES, lte: MOST_CANARY_CASES },
+    },
+    include: { dataset: { select: { name: true } } },
+    orderBy: { id: 'desc' },
+    take: MOST_CHOICES,
+  })
+  const versions = rows.flatMap(({ dataset, number, caseCount }) =>
+    number === null ? [] : { dataset: dataset.name, version: number, cases: caseCount },
+  )
+  const { canary } = await describeCanary(context, projectId)
+  if (!canary) return { versions }
+  const { dataset, version, cases } = canary
+  const others = versions.filter((other) => other.dataset !== dataset || other.version !== version)
+  return { versions: [{ dataset, version, cases }, ...others] }
+}
+
+async function findCases({ db }: Context, projectId: number, { dataset, version }: CanaryInput) {
+  const found = await db.prisma.datasetVersion.findFirst({
+    where: { number: version, dataset: { projectId, name: dataset } },
+  })
+  if (!found) {
+    throw new HttpProblem(404, 'version_not_found', `There is no version ${version} of ${dataset}.`)
+  }
+  const cases = await db.prisma.frozenCase.count({ where: { versionId: found.id } })
+  const isInUse = await db.prisma.canary.count({ where: { projectId, datasetHash: found.hash } })
+  // An erasure may have taken cases from the version in use, which must still be pausable.
+  if (!isInUse && (cases < FEWEST_CANARY_CASES || cases > MOST_CANARY_CASES)) {
+    const detail = `A canary takes ${FEWEST_CANARY_CASES} to ${MOST_CANARY_CASES} cases, and version ${version} of ${dataset} has ${cases}.`
+    throw new HttpProblem(400, 'canary_size', detail)
+  }
+  return { datasetHash: found.hash, cases }
+}
+
+/** It is then due at once, so that a wrong address shows while the admin is still there. */
+export async function saveCanary(context: Context, projectId: number, input: CanaryInput) {
+  const { db, clock, realtime } = context
+  const { target, ...plan } = input
+  const data = { ...plan, ...(await findCases(context, projectId, input)), nextRunAt: clock.now() }
+  if (target) {
+    const whole = { ...data, ...(await sealTarget(context, projectId, target)), projectId }
+    await db.prisma.canary.upsert({ where: { projectId }, create: whole, update: whole })
+  } else {
+    const { count } = await db.prisma.canary.updateMany({ where: { projectId }, data })
+    if (count === 0) throw new HttpProblem(400, 'invalid', 'target: a new canary needs one')
+  }
+  realtime.changed(projectId, 'runs')
+}
+
+export async function removeCanary({ db, realtime }: Context, projectId: number): Promise<void> {
+  await db.prisma.$transaction(async (tx) => {
+    await tx.canary.deleteMany({ where: { projectId } })
+    await tx.canaryRun.deleteMany({ where: { projectId } })
+  })
+  realtime.changed(projectId, 'runs')
+}

@@ -1,0 +1,67 @@
+import * as z from 'zod'
+import { remoteTarget, type RemoteTarget } from '../../../contract/targets.js'
+import type { Context } from '../../../platform/context.js'
+import { openCredential, sealCredential } from '../../../platform/credentials.js'
+import { storableText } from '../../../platform/http/json-body.js'
+import { jsonObjectIn } from '../../datasets/index.js'
+import type { Screen } from '../../traces/index.js'
+import { callerOf, type CallTarget } from '../runner/index.js'
+import { questionOf } from '../runner/sent-case.js'
+import { beginCall, endCall } from './traffic.js'
+
+const useOf = (projectId: number, host: string) => ({ projectId, address: `canary:${host}` })
+
+export async function sealTarget({ secrets }: Context, projectId: number, target: RemoteTarget) {
+  const { host } = new URL(target.type === 'http' ? target.url : target.baseUrl)
+  const sealedTarget = await sealCredential(secrets, useOf(projectId, host), JSON.stringify(target))
+  return { host, sealedTarget }
+}
+
+export async function openTarget(
+  { secrets }: Context,
+  { projectId, host, sealedTarget }: { projectId: number; host: string; sealedTarget: string },
+): Promise<RemoteTarget> {
+  const opened = await openCredential(secrets, useOf(projectId, host), sealedTarget)
+  return remoteTarget.parse(JSON.parse(opened))
+}
+
+const id = z.string().min(1).optional().catch(undefined)
+const naming = z.object({ traceId: id, trace_id: id }).catch({})
+
+async function traceIdIn(response: Response): Promise<string | undefined> {
+  const { headers } = response
+  const { traceId, trace_id } = naming.parse(jsonObjectIn(await response.clone().text()))
+  return (
+    traceId ?? trace_id ?? headers.get('x-trace-id') ?? headers.get('traceresponse') ?? undefined
+  )
+}
+
+/** Calls through the outbound guard, and records each request so that its trace is recognised. */
+export function canaryCaller(
+  context: Context,
+  projectId: number,
+  target: RemoteTarget,
+  screen: Screen,
+): CallTarget {
+  const asStored = (text: string) => screen.mask(storableText(text))
+
+  return async (evalCase, signal) => {
+    const call = await beginCall(context, projectId)
+    let traceId: string | undefined
+    let answer: string | null = null
+    const send: typeof fetch = async (url, init) => {
+      const response = await context.outbound(url, init)
+      traceId = await traceIdIn(response)
+      return response
+    }
+    try {
+      // An app that takes `{{id}}` as its conversation must not remember the last run.
+      const fresh = { ...evalCase, id: call.conversationId }
+      const reply = await callerOf(target, send, call.headers)(fresh, signal)
+      answer = asStored(reply.text)
+      return reply
+    } finally {
+      await endCall(context, call, { question: asStored(questionOf(evalCase)), answer, traceId })
+    }
+  }
+}
