@@ -186,7 +186,7 @@ describe('running', () => {
       open -= 1
       return { text: '', toolCalls: [] }
     }
-    const ids = [...'abcdefgh']
+    const ids = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h']
     const results = await run(
       {},
       { call, concurrency: 3 },

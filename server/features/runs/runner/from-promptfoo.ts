@@ -25,6 +25,7 @@ const row = z.object({
     metadata: z
       .object({
         caseId: z.union([z.string(), z.number().transform(String)]).optional(),
+        traceId: z.string().nullish().catch(null),
         critical: z.boolean().default(false),
         categories: z.array(z.string()).catch([]),
         weak: z.boolean().catch(false),
@@ -90,11 +91,12 @@ function testOf({ testCase: { vars, assert } }: Row) {
 }
 
 function resultOf(one: Row, caseId: string): CaseResult {
-  const { critical, categories } = one.testCase.metadata
+  const { traceId, critical, categories } = one.testCase.metadata
   const status = statusOf(one)
   const output = one.response?.output
   return {
     caseId,
+    traceId,
     status,
     critical,
     categories,
