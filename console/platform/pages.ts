@@ -11,6 +11,7 @@ const titles = defineStrings({
     monitor: 'Monitor',
     taxonomy: 'Taxonomy',
     datasets: 'Datasets',
+    runs: 'Runs',
     settings: 'Settings',
   },
   zh: {
@@ -20,6 +21,7 @@ const titles = defineStrings({
     monitor: '监控',
     taxonomy: '分类体系',
     datasets: '数据集',
+    runs: '运行',
     settings: '设置',
   },
 })
@@ -92,6 +94,15 @@ export const PAGES: Page[] = [
     viewers: true,
     load: () => import('../features/datasets/datasets-page.js'),
     view: html`<tb-datasets></tb-datasets>`,
+  },
+  {
+    path: '/runs',
+    title: titles.runs,
+    icon: icons.play,
+    role: 'lead',
+    viewers: true,
+    load: () => import('../features/runs/runs-page.js'),
+    view: html`<tb-runs></tb-runs>`,
   },
   {
     path: '/settings',

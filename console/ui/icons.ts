@@ -34,6 +34,7 @@ export const icons = {
   inbox: stroked('M2 9l1.8-6h8.4L14 9v4H2ZM2 9h3.5l1 1.7h3l1-1.7H14'),
   key: stroked('M5.5 7.5a3 3 0 1 0 0 6 3 3 0 0 0 0-6ZM7.7 8.3 13 3M11 5l2 2'),
   leave: stroked('M6.5 2.5H3v11h3.5M7 8h7M11.3 5.3 14 8l-2.7 2.7'),
+  play: stroked('M4.5 2.7v10.6L13 8Z'),
   plus: stroked('M8 3v10M3 8h10'),
   pulse: stroked('M1.5 8.5h3l2-5.5 3 10 2-4.5h3'),
   ranked: stroked('M2.5 4h11M2.5 8H10M2.5 12h4'),

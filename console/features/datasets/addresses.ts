@@ -1,3 +1,10 @@
+import { withQuery } from '../../platform/api.js'
+
+/** Where the console shows one case, retired or not. */
+export function caseAddress(dataset: string, id: string): string {
+  return withQuery('/datasets', { dataset, case: id })
+}
+
 export function datasetPath(name: string): string {
   return `/api/v1/datasets/${encodeURIComponent(name)}`
 }

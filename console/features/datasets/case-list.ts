@@ -1,8 +1,8 @@
-import { html, LitElement, nothing } from 'lit'
+import { html, LitElement, nothing, type PropertyValues } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import { repeat } from 'lit/directives/repeat.js'
 import type { CaseEdit, CasePage, CaseView, Check } from '../../../server/contract/cases.js'
-import { api } from '../../platform/api.js'
+import { api, ApiError, withQuery } from '../../platform/api.js'
 import { onChanged } from '../../platform/realtime.js'
 import { subscribe } from '../../platform/subscribe.js'
 import '../../ui/dialog.js'
@@ -32,11 +32,14 @@ export class CaseList extends LitElement {
 
   @property() name = ''
   @property({ type: Boolean }) retired = false
+  /** The id of a case to show alone. */
+  @property() only = ''
   @state() private dialog?: Dialog
   @state() private edited?: CaseView
   private accepting = Promise.resolve()
 
   private readonly cases = new PagedList(this, async (cursor) => {
+    if (this.only) return { items: await this.readOnlyCase() }
     const page = await api.get<CasePage>(this.path, { cursor, retired: this.retired || undefined })
     return { items: page.cases, nextCursor: page.nextCursor }
   })
@@ -59,8 +62,17 @@ export class CaseList extends LitElement {
     }
   }
 
-  override firstUpdated() {
-    void this.cases.reload()
+  override willUpdate(changed: PropertyValues) {
+    if (changed.has('only')) void this.cases.restart()
+  }
+
+  private async readOnlyCase(): Promise<CaseView[]> {
+    try {
+      return [await api.get<CaseView>(`${this.path}/${encodeURIComponent(this.only)}`)]
+    } catch (error) {
+      if (error instanceof ApiError && error.code === 'case_not_found') return []
+      throw error
+    }
   }
 
   private get path() {
@@ -118,6 +130,10 @@ export class CaseList extends LitElement {
   }
 
   private renderTools() {
+    if (this.only) {
+      const address = withQuery('/datasets', { dataset: this.name })
+      return html`<p class="alone"><a href=${address}>${caseStrings.showAll}</a></p>`
+    }
     const tool = (dialog: Dialog) =>
       html`<button class="ghost" @click=${() => this.show(dialog)}>${caseStrings[dialog]}</button>`
     return html`<tb-add-cases
@@ -158,6 +174,7 @@ export class CaseList extends LitElement {
 
   private renderEmpty() {
     const icon = icons.document
+    if (this.only) return emptyState({ icon, title: caseStrings.gone })
     return this.retired
       ? emptyState({ icon, title: caseStrings.noneRetired, text: caseStrings.noneRetiredText })
       : emptyState({ icon, title: strings.noCases, text: strings.noCasesText })
@@ -166,13 +183,17 @@ export class CaseList extends LitElement {
   override render() {
     const { dialog } = this
     const row = (evalCase: CaseView) =>
-      caseView(evalCase, {
-        refresh: () => this.refreshCase(evalCase),
-        remove: () => this.removeCase(evalCase),
-        edit: () => this.show('edit', evalCase),
-        change: (edit) => this.changeCase(evalCase, edit),
-        accept: (check) => this.accept(evalCase, check),
-      })
+      caseView(
+        evalCase,
+        {
+          refresh: () => this.refreshCase(evalCase),
+          remove: () => this.removeCase(evalCase),
+          edit: () => this.show('edit', evalCase),
+          change: (edit) => this.changeCase(evalCase, edit),
+          accept: (check) => this.accept(evalCase, check),
+        },
+        { open: evalCase.id === this.only },
+      )
     return html`${this.retired ? nothing : this.renderTools()}
       ${this.cases.render(
         (cases) => html`${repeat(cases, ({ id }) => id, row)}`,

@@ -45,6 +45,8 @@ export const caseStrings = defineStrings({
     retired: 'Case retired. Frozen versions keep it.',
     restore: 'Restore',
     restored: 'Case restored.',
+    showAll: 'Show all cases',
+    gone: 'This case is no longer in the dataset',
     noneRetired: 'No retired cases',
     noneRetiredText:
       'A retired case leaves the working set, and stays here and in the versions that hold it.',
@@ -112,6 +114,8 @@ export const caseStrings = defineStrings({
     retired: '用例已停用，已冻结的版本仍保留它。',
     restore: '恢复',
     restored: '用例已恢复。',
+    showAll: '显示所有用例',
+    gone: '此用例已不在数据集中',
     noneRetired: '没有停用的用例',
     noneRetiredText: '停用的用例会离开工作集，但仍保留在这里和包含它的版本中。',
     context: '上下文',

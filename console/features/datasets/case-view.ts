@@ -23,12 +23,16 @@ interface CaseActions {
 }
 
 /** Text is shown as it is exported, not as Markdown. */
-export function caseView(evalCase: CaseView, actions: CaseActions): TemplateResult {
+export function caseView(
+  evalCase: CaseView,
+  actions: CaseActions,
+  { open }: { open: boolean },
+): TemplateResult {
   const { verdict, input, answer, correction, note, categories } = evalCase
   const { earlier, question } = splitInput(input)
   const evidence = evidenceOf(evalCase)
 
-  return html`<details class="case">
+  return html`<details class="case" ?open=${open}>
     <summary class="row">
       ${icons.chevron}
       <span class="verdict chip ${verdict === 'pass' ? 'success' : 'danger'}"

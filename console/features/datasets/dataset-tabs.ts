@@ -15,7 +15,8 @@ import './version-list.js'
 const TABS = ['cases', 'cover', 'duplicates', 'retired', 'versions', 'automation'] as const
 
 const VIEWS: Record<(typeof TABS)[number], (dataset: Dataset) => TemplateResult> = {
-  cases: ({ name }) => html`<tb-case-list name=${name}></tb-case-list>`,
+  cases: ({ name }) =>
+    html`<tb-case-list name=${name} only=${getFilter('case') ?? ''}></tb-case-list>`,
   cover: ({ name }) => html`<tb-coverage-list name=${name}></tb-coverage-list>`,
   duplicates: ({ name }) => html`<tb-duplicate-list name=${name}></tb-duplicate-list>`,
   retired: ({ name }) => html`<tb-case-list name=${name} retired></tb-case-list>`,

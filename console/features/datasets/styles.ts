@@ -68,6 +68,10 @@ export const caseStyles = css`
   .case {
     border-bottom: 1px solid var(--border);
   }
+  .alone {
+    padding: 10px 20px;
+    border-bottom: 1px solid var(--border);
+  }
   .case > summary {
     min-height: 52px;
     padding: 6px 20px;

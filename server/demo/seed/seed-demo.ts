@@ -5,6 +5,7 @@ import type { Api } from '../api.js'
 import { CATEGORIES } from '../script/topics.js'
 import { inventTraffic } from './invent-traffic.js'
 import { seedLabels } from './seed-labels.js'
+import { seedRuns } from './seed-runs.js'
 
 const PRICE_CUT_DAYS = 3
 
@@ -31,6 +32,7 @@ export async function seedDemo(api: Api, now: number): Promise<void> {
 
   const labels = invented.flatMap((each) => each.labels)
   await seedLabels(api, labels, await ensureCategories(api))
+  await seedRuns(api, now)
 }
 
 function inventPrices(now: number) {

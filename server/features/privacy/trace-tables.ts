@@ -15,6 +15,8 @@ export const TRACE_TABLES = [
   { name: 'cases', table: 'Case', column: 'traceKey' },
   { name: null, table: 'RemovedCase', column: 'traceKey' },
   { name: null, table: 'FrozenCase', column: 'traceKey' },
+  { name: null, table: 'RunResult', column: 'traceKey' },
+  { name: null, table: 'JudgeVerdict', column: 'traceKey' },
   { name: null, table: 'Outbox', column: 'traceKey' },
   { name: null, table: 'LangfuseScore', column: 'traceKey' },
   { name: null, table: 'Question', column: 'traceKey' },

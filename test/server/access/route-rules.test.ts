@@ -125,7 +125,7 @@ test('viewers change nothing, and neither they nor annotators export or open Set
     'post /api/v1/taxonomy/classify',
   ])
   const guarded =
-    /\/(export$|keys|members|invitations|audit|project|settings\/(?!review|sampling|ranking|detection|alerts))/
+    /\/(export$|keys|members|invitations|audit|project|settings\/(?!review|sampling|ranking|detection|judges|alerts))/
   expect([...reach('viewer'), ...reach('annotator')].filter((name) => guarded.test(name))).toEqual(
     [],
   )
@@ -170,11 +170,13 @@ test("another project's ids reach nothing", async () => {
   const ids = {
     experiments: 'ours',
     incidents: incident.id,
+    judges: (await make('judges', { categoryId: category.id })).id,
     traces: traceId,
     review: traceId,
     labels: label.id,
     categories: category.id,
     datasets: 'ours',
+    runs: (await make('runs', { datasetHash: 'a1', results: [] })).id,
     keys: (await makeKey(['read'])).id,
     invitations: (await invite(owner, { role: 'viewer' })).id,
     queues: (await make('queues', { name: 'Ours', filter: {} })).id,
@@ -183,6 +185,8 @@ test("another project's ids reach nothing", async () => {
   const bodies = {
     'experiments/:name': { ...design, basedOn: 1 },
     'monitor/incidents/:id/close': { reason: 'Theirs' },
+    'judges/:id': { live: true },
+    'runs/:id/smoke': { name: 'theirs' },
     'members/:userId': { role: 'lead' },
     'queues/:id': { name: 'Theirs', filter: {} },
     'datasets/:name/rule': { rule: null },
@@ -201,6 +205,7 @@ test("another project's ids reach nothing", async () => {
     const path = route.path
       .replace(/:\w+/, id)
       .replace(':id', category.id)
+      .replace('/comparison', `/comparison?baseline=${id}`)
       .replace('/diff', '/diff?from=1')
     const reads = route.method === 'get'
     const body = reads ? undefined : (bodies[route.path.replace('/api/v1/', '')] ?? {})

@@ -21,7 +21,7 @@ import { findDuplicates } from './duplicates.js'
 import { editCase, removeCase } from './edit-case.js'
 import { importCases } from './import-cases.js'
 import { setRule } from './rule.js'
-import { viewOf } from './view-case.js'
+import { findCase, viewOf } from './view-case.js'
 
 const LARGEST_BODY = 16 * 1024 * 1024
 const ruleSetting = z.object({ rule: datasetRule.strict().nullable() })
@@ -42,6 +42,18 @@ export function caseRoutes(context: Context): Route[] {
         const datasetId = await findDatasetId(prisma, { projectId, name })
         const { cases, nextCursor } = await readCases(prisma, datasetId, query)
         return { cases: cases.map(viewOf), nextCursor }
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/datasets/:name/cases/:id',
+      summary: 'Read one case, retired or not',
+      rule: OVERSEE,
+      params: caseParams,
+      reply: caseView,
+      async handle({ caller: { projectId }, params: { name, id } }) {
+        const datasetId = await findDatasetId(prisma, { projectId, name })
+        return viewOf(await findCase(prisma, datasetId, id))
       },
     }),
     route({

@@ -5,6 +5,7 @@ import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { ProjectCaller } from '../../../platform/http/route.js'
 import { holdOffJobs } from '../../../platform/jobs/run-batch.js'
 import { eraseVariantUser, updateMonitor } from '../../monitor/index.js'
+import { eraseResults } from '../../runs/index.js'
 import { userHashOf } from '../../traces/index.js'
 import { countTraceRows, deleteTraceRows } from '../trace-tables.js'
 import { findKeys } from './find-keys.js'
@@ -36,6 +37,7 @@ export async function eraseUser(
     await sql.query('INSERT INTO "Tombstone" SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING', [
       [userHash, ...keys],
     ])
+    await eraseResults(sql, projectId, keys)
     const detail = await deleteTraceRows(sql, keys)
     await updateMonitor(sql, keys)
     await eraseVariantUser(sql, userHash)
@@ -47,5 +49,6 @@ export async function eraseUser(
   })
   realtime.changed(projectId, 'queue')
   realtime.changed(projectId, 'labels')
+  realtime.changed(projectId, 'runs')
   return { counts }
 }

@@ -1,0 +1,112 @@
+import * as z from 'zod'
+import { pageQuery } from './common.js'
+import { language } from './monitor.js'
+import { caseResult, gateVerdict, resultStatus, runPins } from './runs.js'
+
+const runId = z.coerce.number().pipe(z.int32().positive())
+export const runParams = z.object({ id: runId })
+
+export const runKind = z.enum(['gate', 'canary'])
+export type RunKind = z.infer<typeof runKind>
+
+/** `POST /runs` takes a run file. `url` is the run's path in the console. */
+export const savedRun = z.object({ id: z.int(), url: z.string() })
+export type SavedRun = z.infer<typeof savedRun>
+
+export const runSummary = runPins.extend({
+  name: z.string().nullable(),
+  author: z.string(),
+  startedAt: z.string(),
+  /** Of the results as they were saved. An erasure does not change them. */
+  counts: z.record(resultStatus, z.int()),
+})
+export type RunSummary = z.output<typeof runSummary>
+
+export const storedRun = runSummary.extend({
+  id: z.int(),
+  kind: runKind,
+  /** A version of this project had its hash, and `dataset` and `datasetVersion` name it. */
+  tied: z.boolean(),
+})
+export type StoredRun = z.output<typeof storedRun>
+
+/** `GET /runs`, the latest saved first. */
+export const runQuery = pageQuery.extend({ kind: runKind.default('gate') })
+export const runPage = z.object({ runs: z.array(storedRun), nextCursor: z.string().nullable() })
+export type RunPage = z.output<typeof runPage>
+
+/** The dataset that holds the case now, if any does. */
+const heldIn = z.string().nullable()
+
+/** `GET /runs/{id}/results`, failures first. */
+export const resultPage = z.object({
+  run: storedRun,
+  results: z.array(caseResult.extend({ dataset: heldIn })),
+  nextCursor: z.string().nullable(),
+})
+export type ResultPage = z.output<typeof resultPage>
+
+export const caseChange = z.enum([
+  'regression',
+  'error',
+  'still_failing',
+  'fix',
+  'unchecked',
+  'still_passing',
+])
+export type CaseChange = z.infer<typeof caseChange>
+
+/** `GET /runs/{id}/comparison`, where the id is the candidate's. The filters narrow only `cases`. */
+export const comparisonQuery = pageQuery.extend({
+  baseline: runId,
+  margin: z.coerce.number().gt(0).lt(1).optional(),
+  language,
+  change: caseChange.optional(),
+  category: z.string().optional(),
+})
+export type ComparisonQuery = z.output<typeof comparisonQuery>
+
+export const comparedCase = z.object({
+  caseId: z.string(),
+  dataset: heldIn,
+  change: caseChange,
+  critical: z.boolean(),
+  categories: z.array(z.string()),
+  baseline: caseResult.nullable(),
+  candidate: caseResult.nullable(),
+})
+export type ComparedCase = z.output<typeof comparedCase>
+
+/** Runs that cannot be compared have a verdict and a sentence, and no categories or cases. */
+export const comparison = z.object({
+  baseline: storedRun,
+  candidate: storedRun,
+  verdict: gateVerdict,
+  sentence: z.string(),
+  changes: z.array(z.object({ change: caseChange, cases: z.int() })),
+  categories: z.array(
+    z.object({
+      category: z.string().nullable(),
+      cases: z.int(),
+      baselinePassed: z.int(),
+      candidatePassed: z.int(),
+      regressions: z.int(),
+      fixes: z.int(),
+    }),
+  ),
+  cases: z.array(comparedCase),
+  nextCursor: z.string().nullable(),
+})
+export type Comparison = z.output<typeof comparison>
+
+/** `GET /runs/{id}/smoke`. `POST` takes `{name}`, makes that dataset, and gives addedCases. */
+export const smokeProposal = z.object({
+  /** How many recent runs of the same dataset were read. */
+  runs: z.int(),
+  /** The cases that all of them passed. */
+  cases: z.int(),
+  /** A name for the dataset, and whether it is taken. */
+  name: z.string(),
+  exists: z.boolean(),
+})
+export type SmokeProposal = z.infer<typeof smokeProposal>

@@ -1,0 +1,60 @@
+import * as z from 'zod'
+import type { Comparison, ComparisonQuery } from '../../../contract/stored-runs.js'
+import type { Run } from '../../../generated/prisma/client.js'
+import type { Database } from '../../../platform/database/types.js'
+import { pageOf, readCursor } from '../../../platform/http/cursor.js'
+import { decide } from '../gate/decide.js'
+import { describeVerdict } from '../gate/describe.js'
+import { byCategory, CHANGES, pairCases } from '../gate/pair-cases.js'
+import { describeRun, findRun } from './find-runs.js'
+import { datasetsOf, readOutlines, readResultsOf } from './read-results.js'
+
+export async function compareRuns(
+  { prisma, pool }: Database,
+  run: Run,
+  query: ComparisonQuery,
+): Promise<Comparison> {
+  const { change, category, limit } = query
+  const start = readCursor(z.int32().nonnegative(), query.cursor) ?? 0
+  const baseline = describeRun(await findRun(prisma, run.projectId, query.baseline))
+  const candidate = describeRun(run)
+  const before = await readOutlines(pool, baseline.id)
+  const after = await readOutlines(pool, candidate.id)
+  const verdict = decide(
+    { ...baseline, results: before },
+    { ...candidate, results: after },
+    query.margin,
+  )
+  const pairs = verdict.reason === 'incomparable' ? [] : pairCases(before, after)
+  const wanted = pairs
+    .filter((pair) => !change || pair.change === change)
+    .filter((pair) => !category || pair.categories.includes(category))
+  const { rows, nextCursor } = pageOf(
+    wanted.slice(start, start + limit + 1),
+    limit,
+    () => start + limit,
+  )
+
+  const ids = rows.map(({ caseId }) => caseId)
+  const earlier = await readResultsOf(prisma, baseline.id, ids)
+  const later = await readResultsOf(prisma, candidate.id, ids)
+  const datasets = await datasetsOf(prisma, run.projectId, ids)
+  return {
+    baseline,
+    candidate,
+    verdict,
+    sentence: describeVerdict(verdict, query.language),
+    changes: CHANGES.map((kind) => ({
+      change: kind,
+      cases: pairs.filter((pair) => pair.change === kind).length,
+    })),
+    categories: byCategory(pairs),
+    cases: rows.map((pair) => ({
+      ...pair,
+      dataset: datasets.get(pair.caseId) ?? null,
+      baseline: earlier.get(pair.caseId) ?? null,
+      candidate: later.get(pair.caseId) ?? null,
+    })),
+    nextCursor,
+  }
+}
