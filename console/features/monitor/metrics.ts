@@ -1,6 +1,7 @@
 import type { OUTCOMES } from '../../../server/contract/traces.js'
 import { formatNumber } from '../../platform/format.js'
 import { defineStrings, language } from '../../platform/i18n.js'
+import { ownKindName, scoreName } from '../judges/names.js'
 
 const words = defineStrings({
   en: {
@@ -106,8 +107,9 @@ export function isRate(metric: string): boolean {
 
 export function metricName(metric: string): string {
   const score = scoreOf(metric)
-  if (score === undefined) return NAMES.get(metric) ?? metric
-  return metric.startsWith('score_mean') ? words.mean(score) : words.worst(score)
+  if (score === undefined) return NAMES.get(metric) ?? ownKindName(metric)
+  const name = scoreName(score)
+  return metric.startsWith('score_mean') ? words.mean(name) : words.worst(name)
 }
 
 export function missedName(outcome: string): string {

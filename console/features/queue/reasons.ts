@@ -5,6 +5,7 @@ import type { Signal } from '../../../server/contract/signals.js'
 import { formatDuration, formatNumber } from '../../platform/format.js'
 import { icons } from '../../ui/icons.js'
 import { sharedStyles } from '../../ui/styles.js'
+import { ownKindName, scoreName } from '../judges/names.js'
 import { reasonStrings as strings } from './reason-strings.js'
 import { similarStrings } from './similar-strings.js'
 
@@ -24,9 +25,8 @@ export const GUESSES = ['wording', 'learned'] as const
 
 const OTHER_LOOK = { icon: icons.alert, tone: 'warning' }
 
-/** A kind that the host named itself is shown by that name. */
 function inWords({ kind, evidence }: Signal): string {
-  const reason = WORDS.get(`${kind}.${evidence.code}`) ?? WORDS.get(kind) ?? kind
+  const reason = WORDS.get(`${kind}.${evidence.code}`) ?? WORDS.get(kind) ?? ownKindName(kind)
   return evidence.afterMs ? strings.later(reason, formatDuration(evidence.afterMs)) : reason
 }
 
@@ -34,7 +34,7 @@ function scoreOf({ evidence: { score, value } }: Signal, trace: ReviewView['trac
   if (score === undefined) return undefined
   const label = trace?.scores.find(({ name }) => name === score)?.label
   const shown = value === undefined ? label : formatNumber(value)
-  return shown ? `${score}: ${shown}` : score
+  return shown ? `${scoreName(score)}: ${shown}` : scoreName(score)
 }
 
 function reasonView(signal: Signal, { trace, votes }: ReviewView) {

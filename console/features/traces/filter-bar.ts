@@ -11,6 +11,7 @@ import { select } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toastError } from '../../ui/toast.js'
 import { metricName, missedName } from '../monitor/metrics.js'
+import { scoreName } from '../judges/names.js'
 import { SEGMENT_PREFIX, tracesAddress } from './addresses.js'
 import { strings } from './browse-strings.js'
 import { signalName } from './trace-chips.js'
@@ -39,7 +40,7 @@ function addSegment({ target }: Changed) {
 }
 
 function scoreCondition({ score = '', scoreFrom, scoreTo }: Record<string, string>): string {
-  return [scoreFrom, strings.score(score), scoreTo].filter(Boolean).join(' ≤ ')
+  return [scoreFrom, strings.score(scoreName(score)), scoreTo].filter(Boolean).join(' ≤ ')
 }
 
 function removable(parameters: string[], text: string) {

@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from 'lit'
 import type { TraceRow } from '../../../server/contract/browse.js'
+import { ownKindName } from '../judges/names.js'
 import { reasonStrings } from '../queue/reason-strings.js'
 import { strings } from './browse-strings.js'
 
@@ -13,7 +14,7 @@ const SIGNAL_TONES = new Map([
 const VERDICT_TONES = { pass: 'success', fail: 'danger', disputed: 'warning' }
 
 export function signalName(kind: string): string {
-  return SIGNAL_NAMES.get(kind) ?? kind
+  return SIGNAL_NAMES.get(kind) ?? ownKindName(kind)
 }
 
 export function signalChip(kind: string): TemplateResult {

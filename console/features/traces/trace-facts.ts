@@ -3,6 +3,7 @@ import type { Label } from '../../../server/contract/labels.js'
 import type { Category } from '../../../server/contract/taxonomy.js'
 import type { Score, TraceView } from '../../../server/contract/traces.js'
 import { formatDuration, formatNumber } from '../../platform/format.js'
+import { scoreName } from '../judges/names.js'
 import { tracesAddress } from './addresses.js'
 import { strings as browseStrings } from './browse-strings.js'
 import { detailStrings as strings } from './detail-strings.js'
@@ -63,13 +64,16 @@ export function detailsView(trace: TraceView): TemplateResult {
 }
 
 export function scoresView(scores: Score[]): TemplateResult {
-  return factList(
-    scores.map(({ name, value, label, comment }) => [
-      name,
-      html`${[count(value), label].filter(Boolean).join(' · ')}
-        <p class="muted">${comment}</p>`,
-    ]),
+  const views = scores.map(
+    ({ name, value, label, comment, judge }) =>
+      html`<div>
+        ${factList([[scoreName(name), [count(value), label].filter(Boolean).join(' · ')]])}
+        <p dir="auto">${comment}</p>
+        <p class="hint">${judge}</p>
+      </div>`,
   )
+  return html`${views}
+    <p class="hint">${strings.notLabels}</p>`
 }
 
 export function labelView(label: Label, categories: Category[]): TemplateResult {

@@ -20,8 +20,16 @@ export interface SignalledTrace {
   turn: Turn
 }
 
+/** The signals of the project's own rules that each turn breaks, by its key. */
+export type CheckRules = (sql: Sql, turns: Turn[]) => Promise<Map<string, Signal[]>>
+
 /** Detects afresh on these traces and their neighbours, so that running it again changes nothing. */
-export async function deriveSignals({ clock, config }: Context, sql: Sql, changedKeys: string[]) {
+export async function deriveSignals(
+  { clock, config }: Context,
+  sql: Sql,
+  changedKeys: string[],
+  checkRules: CheckRules,
+) {
   const keys = [...new Set(changedKeys)]
   await adoptConversations(sql, keys)
   const circumstances = { now: clock.now().getTime(), abandonGraceMs: config.abandonGraceMs }
@@ -29,6 +37,7 @@ export async function deriveSignals({ clock, config }: Context, sql: Sql, change
   const later: { entry: string; at: number }[] = []
   const turns = await loadTurns(sql, keys, 1)
   const stored = await signalsNearExpiry(sql, turns)
+  const broken = await checkRules(sql, turns)
   const settingsByProject = new Map<number, DetectionSettings>()
   for (const turn of turns) {
     const identity = identify(turn)
@@ -38,6 +47,7 @@ export async function deriveSignals({ clock, config }: Context, sql: Sql, change
       settingsByProject.get(projectId) ?? (await readSettings(sql, DETECTION_SETTINGS, projectId))
     settingsByProject.set(projectId, settings)
     const { signals, lookAgainAt } = detect(turn, { ...circumstances, settings })
+    signals.push(...(broken.get(turn.key) ?? []))
     traces.push({
       traceKey: turn.key,
       ...identity,

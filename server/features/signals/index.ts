@@ -1,4 +1,4 @@
-export { deriveSignals, type SignalledTrace } from './derive-signals.js'
+export { deriveSignals, type CheckRules, type SignalledTrace } from './derive-signals.js'
 export { loadTurns } from './load-turns.js'
 export { nextMessage, type Turn, type TurnTrace } from './turn.js'
 export { contentTerms } from './text/terms.js'

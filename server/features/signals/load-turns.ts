@@ -41,7 +41,7 @@ async function readTurnTraces(sql: Sql, keys: string[]): Promise<Map<string, Tur
     `SELECT key, "projectId", id, environment, source <> 'browser' AS verified,
             date_part('epoch', "startedAt") * 1000 AS "startedAt",
             date_part('epoch', "occurredAt") * 1000 AS "occurredAt",
-            "latencyMs", question, answer, steps, text = 'expired' AS expired,
+            "latencyMs", model, question, answer, steps, text = 'expired' AS expired,
             segments, "conversationKey", "finishReason", "hasModelStep", "historyKey",
             "historyLength", details - 'tools' - 'rootInput' - 'rootOutput' AS details
      FROM "Trace" WHERE key = ANY($1::uuid[])`,

@@ -25,7 +25,9 @@ export function outliveText(turn: Turn, found: Signal[], stored: Stored): Signal
   const { trace, previous, next } = turn
   const own = stored.get(turn.key) ?? []
   if (trace?.expired || next?.expired) {
-    const held = own.filter(({ evidence }) => evidence.code !== 'vote')
+    // A rule reads only the turn's own answer.
+    const foundAfresh = trace?.expired ? ['vote'] : ['vote', 'rule']
+    const held = own.filter(({ evidence }) => !foundAfresh.includes(evidence.code))
     const added = found.filter((signal) => !hasKind(held, signal) && !restsOnSilence(signal))
     return [...held, ...added]
   }

@@ -12,6 +12,7 @@ export interface TurnTrace {
   startedAt: number
   occurredAt: number
   latencyMs: number | null
+  model: string | null
   question: string | null
   answer: string | null
   steps: Step[]

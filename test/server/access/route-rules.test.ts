@@ -125,7 +125,7 @@ test('viewers change nothing, and neither they nor annotators export or open Set
     'post /api/v1/taxonomy/classify',
   ])
   const guarded =
-    /\/(export$|keys|members|invitations|audit|project|settings\/(?!review|sampling|ranking|detection|judges|alerts))/
+    /\/(export$|keys|members|invitations|audit|project|settings\/(?!review|sampling|ranking|detection|judges|rules|alerts))/
   expect([...reach('viewer'), ...reach('annotator')].filter((name) => guarded.test(name))).toEqual(
     [],
   )

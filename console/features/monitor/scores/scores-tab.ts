@@ -8,6 +8,7 @@ import { icons } from '../../../ui/icons.js'
 import { select } from '../../../ui/select.js'
 import { emptyState } from '../../../ui/states.js'
 import { sharedStyles } from '../../../ui/styles.js'
+import { scoreName } from '../../judges/names.js'
 import { intervalText, valueText } from '../chart/chart-data.js'
 import '../chart/monitor-chart.js'
 import { metricName } from '../metrics.js'
@@ -60,7 +61,7 @@ export class ScoresTab extends LitElement {
 
   private openTraces(name: string, which: string, range: TraceFilter) {
     const filter = { ...tracesOf(`score_mean:${name}`, this.scope), ...range }
-    this.dialog.show([name, which, formatSpan(this.scope)], filter)
+    this.dialog.show([scoreName(name), which, formatSpan(this.scope)], filter)
   }
 
   private worstFigure({ name, worse, worst }: Score) {
@@ -83,9 +84,9 @@ export class ScoresTab extends LitElement {
       const range = { scoreFrom: scoreBound(bin.least, -1), scoreTo: scoreBound(bin.most, 1) }
       this.openTraces(name, binName(bin), range)
     }
-    return html`<section class="card stack" aria-label=${name}>
+    return html`<section class="card stack" aria-label=${scoreName(name)}>
       <div class="row">
-        <h2 class="spacer truncate">${name}</h2>
+        <h2 class="spacer truncate">${scoreName(name)}</h2>
         <span class="hint">${shared.counted.scores(mean.count)} · ${strings.worse[worse]}</span>
       </div>
       <div class="figures row">
@@ -118,7 +119,7 @@ export class ScoresTab extends LitElement {
       </div>`
     const scoreChoice = select({
       label: strings.score,
-      options: scores.map((score) => [score.name, score.name]),
+      options: scores.map((score) => [score.name, scoreName(score.name)]),
       value: name,
       onChange: (score) => setFilters({ score }),
     })
