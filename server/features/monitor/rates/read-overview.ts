@@ -1,4 +1,5 @@
 import type { Explanation, Overview, OverviewQuery } from '../../../contract/monitor.js'
+import { RULE_PREFIX } from '../../../contract/rules.js'
 import { HOUR_MS } from '../../../platform/clock.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { readCanaryChange } from '../canary/read-change.js'
@@ -40,7 +41,11 @@ export async function readOverview(
     points: pointsOf(gathered, buckets, rateMetric(metric)),
     explanation: explainRate(comparison, metric, { language, canary }),
   }))
-  const changed = rates.filter(({ worse, explanation }) => worse && explanation.cause !== 'none')
+  // A rule's rate jumps on the day that the rule is written, which says nothing of the system.
+  const changed = rates.filter(
+    ({ metric, worse, explanation }) =>
+      worse && explanation.cause !== 'none' && !metric.startsWith(RULE_PREFIX),
+  )
   return {
     step: buckets.step,
     before: { from: timeOf(earlier), to: timeOf(first) },

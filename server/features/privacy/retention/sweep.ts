@@ -2,6 +2,7 @@ import type { Context } from '../../../platform/context.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { holdOffJobs } from '../../../platform/jobs/run-batch.js'
 import { readSettings } from '../../../platform/settings.js'
+import { undrawnSince } from '../../runs/index.js'
 import { expire } from './expire.js'
 import { MINUTE_MS, RETENTION_SETTINGS, TRACES_AT_ONCE } from './settings.js'
 import { dueStragglers, surplusStragglers } from './stragglers.js'
@@ -32,6 +33,11 @@ async function* batchesOf({ config }: Context, sql: Sql, projectId: number, now:
   const ago = (ms: number) => new Date(now.getTime() - ms)
   const all = (keys: string[]) => ({ looked: keys.length, due: keys })
   const cutoff = ago(settings.days * DAY_MS)
+  // The install check remembers the latest trace ids.
+  await sql.query('DELETE FROM "WidgetNote" WHERE "projectId" = $1 AND at < $2', [
+    projectId,
+    cutoff,
+  ])
 
   yield all(await nextArrivals(sql, projectId, 'traces', cutoff))
   yield all(await nextArrivals(sql, projectId, 'spans', cutoff))
@@ -39,10 +45,13 @@ async function* batchesOf({ config }: Context, sql: Sql, projectId: number, now:
   yield all(await surplusStragglers(sql, projectId, settings.mostWaiting, now))
 
   // Abandonment shows only after its grace period.
-  const quietSince = ago(
+  const heldSince = ago(
     Math.max(settings.holdMinutes * MINUTE_MS, config.abandonGraceMs + MINUTE_MS),
   )
-  if (!settings.tailSampling || (await isBehind(sql, quietSince))) return
+  if (!settings.tailSampling || (await isBehind(sql, heldSince))) return
+  // A judge that drew only from what tail sampling keeps would see mostly failures.
+  const undrawn = await undrawnSince(sql, projectId)
+  const quietSince = undrawn && undrawn < heldSince ? undrawn : heldSince
   const keys = await nextArrivals(sql, projectId, 'sampling', quietSince)
   yield { looked: keys.length, due: await unremarkableTurns(sql, keys, quietSince, settings) }
 }

@@ -1,6 +1,10 @@
 import type { RetentionSettings } from '../../../contract/privacy.js'
 import type { Sql } from '../../../platform/database/types.js'
+import { JUDGE_MODEL } from '../../runs/index.js'
 import { CONVERSATIONS, turnHas } from './conversations.js'
+
+const AWAITS_A_JUDGE = `EXISTS (
+  SELECT FROM "Outbox" WHERE "traceKey" = turns.key AND destination = '${JUDGE_MODEL}' OFFSET 0)`
 
 // A conversation with a recent turn is left for now: the walk comes to that turn later.
 const UNREMARKABLE = `
@@ -11,7 +15,7 @@ const UNREMARKABLE = `
   HAVING NOT bool_or(
     trace."receivedAt" >= $2 OR trace."sampleRank" < $3::float8
     OR coalesce(trace.segments->>'route' = ANY($4::text[]), false)
-    OR ${turnHas('Signal')} OR ${turnHas('Score')})`
+    OR ${turnHas('Signal')} OR ${turnHas('Score')} OR ${AWAITS_A_JUDGE})`
 
 /** Every turn of those of these traces' conversations that tail sampling has no reason to keep. */
 export async function unremarkableTurns(
