@@ -1,3 +1,4 @@
+import { encodeProtobuf } from '../../server/features/traces/otlp/protobuf.js'
 import { processKeys } from '../support/server-process.js'
 
 const question =
@@ -57,8 +58,10 @@ function attributesOf(values) {
   }))
 }
 
+export const traceIdOf = (id) => id.replace('-', 'f').padStart(32, '0')
+
 function spansOf(id) {
-  const traceId = id.replace('-', 'f').padStart(32, '0')
+  const traceId = traceIdOf(id)
   const said = (role, content) => JSON.stringify([{ role, parts: [{ type: 'text', content }] }])
   const span = (at, name, attributes) => ({
     traceId,
@@ -107,10 +110,27 @@ const spans = {
   }),
 }
 
+export const protobufSpans = {
+  ...spans,
+  name: 'otlp spans x200, protobuf',
+  size: 50 * SPANS_A_TRACE,
+  headers: { ...spans.headers, 'content-type': 'application/x-protobuf' },
+  encode(request) {
+    for (const span of request.resourceSpans[0].scopeSpans[0].spans) {
+      for (const id of ['traceId', 'spanId', 'parentSpanId'])
+        span[id] &&= Buffer.from(span[id], 'hex')
+    }
+    return Buffer.from(encodeProtobuf('traces', request))
+  },
+  /** The floor reads only JSON. */
+  forFloor: { ...spans, size: 50 * SPANS_A_TRACE },
+}
+
 export const scenarios = [
   { name: 'votes x1', size: 1, ...votes },
   { name: 'votes x50', size: 50, ...votes },
   { name: 'traces x1', size: 1, ...traces },
   { name: 'traces x50', size: 50, ...traces },
   { name: 'otlp spans x200', size: 50 * SPANS_A_TRACE, ...spans },
+  protobufSpans,
 ]

@@ -8,11 +8,13 @@ import { builtServer, processKeys, startServerProcess } from '../support/server-
 import { clientOf } from '../support/server.js'
 import { scenarios } from './ingest-scenarios.js'
 import { connections, sendLoad } from './load.js'
+import { median } from './measure.js'
+import { measureMlflow } from './mlflow.js'
 
 const warmUpSeconds = 1
 
 export async function run(args) {
-  const { seconds, runs, chosen } = readOptions(args)
+  const { seconds, runs, chosen, mlflow } = readOptions(args)
   const engines = [{ name: 'embedded', url: '' }]
   const postgresqlUrl = process.env.TEST_DATABASE_URL
   if (postgresqlUrl) engines.push({ name: 'postgresql', url: postgresqlUrl })
@@ -21,13 +23,15 @@ export async function run(args) {
     `Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}, load ${loadavg()[0]}`,
   )
   console.log(`${connections} connections, ${seconds} s a run, median of ${runs}. Rows a second.`)
+  const peer = mlflow && (await measureMlflow(mlflow, seconds, runs))
+  if (peer) console.table({ ...peer.rates, ...peer.figures })
   const table = {}
   for (const scenario of chosen) {
     const samples = []
     // The floor and the engines take turns, so that a busy moment weighs on them alike.
     for (let round = 1; round <= runs; round++) {
       console.log(`${scenario.name}, run ${round}`)
-      const floor = await measureFloor(scenario, seconds)
+      const floor = await measureFloor(scenario.forFloor ?? scenario, seconds)
       for (const { name, url } of engines) {
         samples.push({ name, floor, ...(await measureServer(url, scenario, seconds)) })
       }
@@ -35,6 +39,7 @@ export async function run(args) {
     for (const { name } of engines) {
       table[`${scenario.name}, ${name}`] = summarize(
         samples.filter((sample) => sample.name === name),
+        peer?.rates[scenario.name],
       )
     }
   }
@@ -51,13 +56,15 @@ function readOptions(args) {
       seconds: { type: 'string', default: '5' },
       runs: { type: 'string', default: '3' },
       only: { type: 'string' },
+      /** The path of its `mlflow` command. */
+      mlflow: { type: 'string' },
     },
   })
   const count = z.coerce.number().int().positive()
   const only = z.enum(scenarios.map(({ name }) => name)).optional()
   const options = z.object({ seconds: count, runs: count, only }).parse(values)
   const chosen = scenarios.filter(({ name }) => !options.only || name === options.only)
-  return { ...options, chosen }
+  return { ...options, chosen, mlflow: values.mlflow }
 }
 
 async function measureFloor(scenario, seconds) {
@@ -102,17 +109,16 @@ async function countStored(env, scenario, acknowledged) {
   return rows[0].count
 }
 
-function summarize(samples) {
+function summarize(samples, peerRate) {
   const total = (field) => samples.reduce((sum, sample) => sum + sample[field], 0)
-  function median(pick) {
-    const sorted = samples.map(pick).toSorted((a, b) => a - b)
-    return sorted[Math.floor((sorted.length - 1) / 2)]
-  }
+  const middle = (field) => Math.round(median(samples.map((sample) => sample[field])))
+  const ofFloor = median(samples.map(({ sustained, floor }) => sustained / floor))
   return {
-    floor: Math.round(median(({ floor }) => floor)),
-    committed: Math.round(median(({ committed }) => committed)),
-    'of floor': Number(median(({ committed, floor }) => committed / floor).toFixed(2)),
-    sustained: Math.round(median(({ sustained }) => sustained)),
+    floor: middle('floor'),
+    committed: middle('committed'),
+    sustained: middle('sustained'),
+    'sustained / floor': Number(ofFloor.toFixed(2)),
+    ...(peerRate && { 'sustained / MLflow': Math.round(middle('sustained') / peerRate) }),
     'not 200': total('failed'),
     acknowledged: total('acknowledged'),
     stored: total('stored'),

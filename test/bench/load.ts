@@ -6,24 +6,28 @@ export const connections = 32
 let requests = 0
 
 /** Sends a scenario's requests flat out. `acknowledged` holds the numbers of those answered 200. */
-export async function sendLoad(url, scenario, seconds) {
+export async function sendLoad(url, scenario, seconds, atOnce = connections) {
   const acknowledged = []
   const startedAt = performance.now()
   const result = await autocannon({
     url,
-    connections,
+    connections: atOnce,
     duration: seconds,
     sampleInt: 100,
     timeout: 60,
     requests: [
       {
         method: 'POST',
-        path: scenario.path,
         headers: { 'content-type': 'application/json', ...scenario.headers },
         setupRequest(request, context) {
           context.number = ++requests
           const ids = Array.from({ length: scenario.size }, (_, at) => `${context.number}-${at}`)
-          return { ...request, body: JSON.stringify(scenario.body(ids)) }
+          const { path, body, encode = JSON.stringify } = scenario
+          return {
+            ...request,
+            path: typeof path === 'string' ? path : path(ids),
+            body: encode(body(ids)),
+          }
         },
         onResponse(status, _body, context) {
           if (status === 200) acknowledged.push(context.number)

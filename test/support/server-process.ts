@@ -35,6 +35,7 @@ export async function startServerProcess(args, env = {}) {
   })
   return {
     url,
+    pid: child.pid,
     /** Resolves with the exit code. */
     async stop(signal: NodeJS.Signals = 'SIGTERM') {
       child.kill(signal)

@@ -69,7 +69,10 @@ export function decodeProtobuf(signal: 'traces' | 'logs', bytes: Buffer): unknow
   }
 }
 
-export function encodeProtobuf(name: 'Response' | 'Status', message: object): Uint8Array {
+export function encodeProtobuf(
+  name: 'traces' | 'Response' | 'Status',
+  message: object,
+): Uint8Array {
   return root.lookupType(name).encode(message).finish()
 }
 

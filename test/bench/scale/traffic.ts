@@ -1,6 +1,5 @@
-import { seededRandom } from '../../server/platform/random.js'
+import { seededRandom } from '../../../server/platform/random.js'
 
-export const DAYS = 30
 const DAY_MS = 86_400_000
 
 const SYLLABLES = 'ba ko mi ne ru ta li so ve da pe un or al in ex ro ga'.split(' ')
@@ -36,10 +35,10 @@ function stepsOf(random, write) {
 }
 
 /**
- * Thirty days of chats up to `end`, oldest first, as `{ trace, events }`. A fifth are in Chinese, one
+ * Chats over the days up to `end`, oldest first, as `{ trace, events }`. A fifth are in Chinese, one
  * in a thousand has 100 turns, some tool results are 50 kB, and there are five segments.
  */
-export function* traffic(count, end, seed = 7_654_321) {
+export function* traffic(count, end, { seed = 7_654_321, days = 30 } = {}) {
   const random = seededRandom(seed)
   const write = writer(random)
   for (let made = 0; made < count;) {
@@ -66,7 +65,7 @@ export function* traffic(count, end, seed = 7_654_321) {
       const trace = {
         ...shared,
         id: random.hex(32),
-        startedAt: Math.round(end - 3_600_000 - (1 - progress) * DAYS * DAY_MS + turn * 20_000),
+        startedAt: Math.round(end - 3_600_000 - (1 - progress) * days * DAY_MS + turn * 20_000),
         input: history.slice(),
         output: write(random.between(40, 160), isChinese),
         steps: stepsOf(random, write),
