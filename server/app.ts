@@ -163,7 +163,9 @@ export async function startServer({
     ...versionRoutes(context),
     ...storedRunRoutes(context, screenFor),
     ...judgeRoutes(context),
-    ...ruleRoutes(context, (projectId) => requeueProject(db.pool, projectId, clock.now())),
+    ...ruleRoutes(context, screenFor, (projectId) =>
+      requeueProject(db.pool, projectId, clock.now()),
+    ),
     ...canaryRoutes(context, canaries),
     ...rateRoutes(context),
     ...costRoutes(context),

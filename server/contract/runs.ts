@@ -84,6 +84,10 @@ export const gateVerdict = z.object({
   cases: z.int(),
   regressions: z.int(),
   fixes: z.int(),
+  /** How many of them the candidate passed. */
+  passed: z.int(),
+  /** How many it passed with a rubric that no judge graded. */
+  ungraded: z.int(),
   /** Cases that either run could not run, or lacks. */
   errors: z.int(),
   unchecked: z.int(),

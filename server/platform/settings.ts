@@ -72,6 +72,8 @@ export function createSettings(pool: Sql, clock: Clock) {
 interface SettingsAccess {
   read: ProjectRule
   change: ProjectRule
+  /** Throws to refuse a change for a reason that the schema cannot know. */
+  vet?: (caller: ProjectCaller, change: Record<string, unknown>) => Promise<void>
   onChange?: (caller: ProjectCaller, fields: string[]) => Promise<void>
 }
 
@@ -113,6 +115,7 @@ export function settingsRoutes(
       }),
       reply: section.schema,
       async handle({ caller, body }) {
+        await access.vet?.(caller, body)
         const values = await settings.change(section, caller.projectId, body)
         await access.onChange?.(caller, Object.keys(body))
         return values

@@ -187,6 +187,8 @@ test('feedback whose trace never came is capped if unverified, and expires with 
   expect(await waiting()).toEqual(['stray-new', 'stray-old', 'stray-verified'])
   await pass(120 * MINUTE)
   expect(await waiting()).toEqual(['stray-new', 'stray-verified'])
+  // Reading the install check stores the ids that it has gathered.
+  await app.api('GET', '/api/v1/widget/status')
   await pass(30 * DAY)
   expect(await tablesHolding(app, 'stray-')).toEqual([])
 })

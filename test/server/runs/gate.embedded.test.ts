@@ -116,3 +116,9 @@ test("the command exits by its verdict, and its reports keep users' words as tex
     'name="c10 @all | &lt;b&gt;`x`&lt;/b&gt; [31m&quot;"><failure',
   )
 })
+
+test('the cases that it asks for settle the margin, and not only the sign', () => {
+  const { needed } = decide(...runsOf({ pp: 97, pf: 3 }))
+  const regressions = Math.round(needed * 0.03)
+  expect(decide(...runsOf({ pp: needed - regressions, pf: regressions })).outcome).toBe('pass')
+})

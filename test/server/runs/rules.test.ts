@@ -117,3 +117,9 @@ test('a broken rule outlives the text, and expired text breaks none', async () =
   expect(await kindsOf(app, broken.id)).toEqual([BROKEN, 'thumb_down'])
   expect(await kindsOf(app, kept.id)).toEqual([])
 })
+
+test('a rule about text that masking hides is refused', async () => {
+  const rules = [{ name: 'Old address', check: { type: 'not_contains', value: 'help@shop.com' } }]
+  const { status, body } = await app.api('PATCH', '/api/v1/settings/rules', { rules })
+  expect([status, body.code]).toEqual([400, 'masked_phrase'])
+})

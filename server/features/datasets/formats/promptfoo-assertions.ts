@@ -9,8 +9,12 @@ interface Assertion {
   value: string
 }
 
+// A number is matched whole: "130 days" does not say "30 days".
 export const SAYS = String.raw`const plain = (text) => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').trim()
-const says = plain(said).includes(plain(value))`
+const phrase = plain(value)
+const before = /^\d/.test(phrase) ? '(?<!\\d[.,]?)' : ''
+const after = /\d$/.test(phrase) ? '(?!\\d|[.,]0*[1-9]|,\\d)' : ''
+const says = new RegExp(before + phrase.replace(/[^\w\u0080-\uffff]/g, '\\$&') + after).test(plain(said))`
 
 // Patterns are RE2, which puts flags in front, spells groups its own way and allows any escape.
 const MATCHES = String.raw`const [, flags = '', rest] = /^(?:\(\?([ims]+)\))?([^]*)$/.exec(value)

@@ -56,11 +56,14 @@ export function decide(
   }
 
   const reason = findReason()
+  const passed = candidate.results.filter(({ status }) => status === 'pass')
   return {
     outcome: OUTCOMES[reason],
     reason,
     margin,
     ...flips,
+    passed: passed.length,
+    ungraded: passed.filter(({ checks }) => checks.some((check) => check.passed === null)).length,
     errors,
     unchecked,
     critical: critical.map(({ caseId }) => caseId),

@@ -21,10 +21,10 @@ const PINS = {
   },
 }
 
-const flipsEn = ({ cases, regressions, fixes }: GateVerdict) =>
-  `Of ${counted(cases, 'case')}, ${regressions} regressed and ${fixes} improved.`
-const flipsZh = ({ cases, regressions, fixes }: GateVerdict) =>
-  `${cases} 个用例中，${regressions} 个退步，${fixes} 个改善。`
+const flipsEn = ({ cases, passed, regressions, fixes }: GateVerdict) =>
+  `Of ${counted(cases, 'case')}, ${passed} pass: ${regressions} regressed and ${fixes} improved.`
+const flipsZh = ({ cases, passed, regressions, fixes }: GateVerdict) =>
+  `${cases} 个用例中 ${passed} 个通过：${regressions} 个退步，${fixes} 个改善。`
 
 const en: Sentences = {
   within_margin: (verdict) =>
@@ -36,7 +36,7 @@ const en: Sentences = {
   critical_not_run: ({ critical }) =>
     `No verdict: ${counted(critical.length, 'critical case')} could not be run or checked.`,
   errors: (verdict) =>
-    `No verdict: ${counted(verdict.errors, 'case')} could not be run in both, and may hide regressions. ${flipsEn(verdict)}`,
+    `No verdict: ${counted(verdict.errors, 'case')} could not be run or checked in one run or both, and may hide regressions. ${flipsEn(verdict)}`,
   incomparable: ({ differences }) =>
     `These runs cannot be compared: ${differences.map((pin) => PINS.en[pin]).join(', and ')}. Run the baseline again.`,
   too_few: (verdict) =>
@@ -52,22 +52,29 @@ const zh: Sentences = {
     `变差：${verdict.critical.length} 个关键用例未通过。${flipsZh(verdict)}`,
   critical_not_run: ({ critical }) => `无法判定：${critical.length} 个关键用例无法运行或无法检查。`,
   errors: (verdict) =>
-    `无法判定：${verdict.errors} 个用例未能在两次运行中都完成，可能掩盖了退步。${flipsZh(verdict)}`,
+    `无法判定：${verdict.errors} 个用例未能在两次运行中都完成检查，可能掩盖了退步。${flipsZh(verdict)}`,
   incomparable: ({ differences }) =>
     `这两次运行无法比较：${differences.map((pin) => PINS.zh[pin]).join('；')}。请重新运行基线。`,
   too_few: (verdict) =>
     `用例太少，无法判定：${points(verdict.margin)} 个百分点的容差约需 ${verdict.needed} 个用例。${flipsZh(verdict)}`,
 }
 
-const LEFT_OUT = {
-  en: (count: number) => ` Left out as unchecked: ${count}.`,
-  zh: (count: number) => `另有 ${count} 个未检查的用例未计入。`,
+const CAVEATS = {
+  en: {
+    unchecked: (count: number) => ` Left out as unchecked: ${count}.`,
+    ungraded: (count: number) => ` Passed with a rubric that no judge graded: ${count}.`,
+  },
+  zh: {
+    unchecked: (count: number) => `另有 ${count} 个未检查的用例未计入。`,
+    ungraded: (count: number) => `有 ${count} 个通过的用例，其评分细则未经评判器评定。`,
+  },
 }
 
 export function describeVerdict(verdict: GateVerdict, language: Language): string {
-  const leftOut = verdict.unchecked > 0 && verdict.reason !== 'incomparable'
-  return (
-    { en, zh }[language][verdict.reason](verdict) +
-    (leftOut ? LEFT_OUT[language](verdict.unchecked) : '')
-  )
+  const sentence = { en, zh }[language][verdict.reason](verdict)
+  if (verdict.reason === 'incomparable') return sentence
+  const caveats = (['unchecked', 'ungraded'] as const)
+    .filter((kind) => verdict[kind] > 0)
+    .map((kind) => CAVEATS[language][kind](verdict[kind]))
+  return sentence + caveats.join('')
 }

@@ -77,13 +77,14 @@ export function isWorse({ regressions, fixes }: Flips): boolean {
   return chance <= RISK
 }
 
-/** About how many cases would tell one way or the other, if they flipped as these did. */
+/** About how many cases would show which side of the margin it is on, if they flipped as these did. */
 export function casesNeeded(flips: Flips, margin: number): number {
   const fewest = Math.ceil(Math.log(RISK) / Math.log(1 - margin))
   if (flips.regressions + flips.fixes === 0) return Math.max(fewest, flips.cases + 1)
+  const looksWithin = flips.regressions - flips.fixes < 0.99 * margin * flips.cases
   for (let cases = Math.max(fewest, flips.cases + 1); ; cases = Math.ceil(cases * 1.05)) {
     const scaled = (count: number) => Math.round((count * cases) / flips.cases)
     const more = { cases, regressions: scaled(flips.regressions), fixes: scaled(flips.fixes) }
-    if (scoresWell(more, margin) || isWorse(more)) return cases
+    if (looksWithin ? scoresWell(more, margin) : isWorse(more)) return cases
   }
 }
