@@ -39,6 +39,13 @@ export async function connectedProjects(sql: Sql): Promise<number[]> {
   return rows.map(({ projectId }) => projectId)
 }
 
+export function limitLangfuseCalls({ outbox, settings }: Context): void {
+  outbox.limit(DESTINATION, async (projectId) => {
+    const { requestsPerMinute } = await settings.get(LANGFUSE_SETTINGS, projectId)
+    return requestsPerMinute
+  })
+}
+
 export type Langfuse = NonNullable<Awaited<ReturnType<typeof langfuseOf>>>
 
 /** Null when the project has no connection. Never call it inside a transaction. */

@@ -1,4 +1,4 @@
-export { DESTINATION as LANGFUSE, LANGFUSE_SETTINGS } from './connection.js'
+export { limitLangfuseCalls } from './connection.js'
 export { langfuseRoutes } from './routes.js'
 export { handlePulls } from './in/handle-pulls.js'
 export { fetchNamedTraces } from './in/notice-feedback.js'

@@ -3,13 +3,15 @@ import { problem } from '../../contract/common.js'
 import { batchReply, event, feedbackBatch } from '../../contract/events.js'
 import type { Route, Rule } from '../http/route.js'
 
-export type Described = Omit<Route, 'handle'>
+export type Described = Omit<Route, 'handle'> & { group: string }
+export type RouteGroups = Record<string, Route[]>
 
 const events = z.array(event).min(1).max(100)
 
 /** Adds what runs outside the table, and the events that their routes check one by one. */
-export function describedRoutes(routes: Route[]): Described[] {
+export function describedRoutes(groups: RouteGroups): Described[] {
   const feedback: Described = {
+    group: 'Events',
     method: 'post',
     path: '/v1/feedback',
     summary: 'Store events from a browser, with the public key in the body',
@@ -19,7 +21,10 @@ export function describedRoutes(routes: Route[]): Described[] {
   }
   const withEvents = (one: Route) =>
     one.path === '/api/v1/events' ? { ...one, body: z.object({ events }) } : one
-  return [feedback, ...routes.map(withEvents)]
+  const listed = Object.entries(groups).flatMap(([group, routes]) =>
+    routes.map((one) => ({ ...withEvents(one), group })),
+  )
+  return [feedback, ...listed]
 }
 
 export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output') {
@@ -66,10 +71,12 @@ function contentOf(schema: z.ZodType, io: 'input' | 'output', id: string) {
   }
 }
 
-function operationOf({ method, path, summary, rule, body, query, params, reply }: Described) {
+function operationOf(route: Described) {
+  const { group, method, path, summary, rule, body, query, params, reply } = route
   const operationId = `${method}${path.replaceAll(/\W+/g, '_')}`
   return {
     operationId,
+    tags: [group],
     summary,
     description: whoMayCall(rule),
     security: securityOf(rule),

@@ -11,7 +11,9 @@ const STYLE = `
   summary { cursor: pointer }
   b { display: inline-block; width: 4.5em; font-size: 12px }
   small { opacity: 0.75; margin-inline-start: 8px }
-  h2 { margin: 12px 0 4px; font-size: 13px }
+  nav { display: flex; flex-wrap: wrap; gap: 4px 16px }
+  h2 { margin: 32px 0 4px; font-size: 18px }
+  h3 { margin: 12px 0 4px; font-size: 13px }
   pre { margin: 0; padding: 10px; overflow: auto; background: #8881; border-radius: 6px }`
 
 /** A schema as a TypeScript reader would write it. */
@@ -32,7 +34,7 @@ function shapeOf(schema: Json | Json[] | undefined, indent = ''): string {
 
 function part(title: string, schema: z.ZodType | undefined, io: 'input' | 'output'): string {
   return schema
-    ? `<h2>${title}</h2><pre>${escapeHtml(shapeOf(jsonSchemaOf(schema, io)))}</pre>`
+    ? `<h3>${title}</h3><pre>${escapeHtml(shapeOf(jsonSchemaOf(schema, io)))}</pre>`
     : ''
 }
 
@@ -44,12 +46,22 @@ function entry({ method, path, summary, rule, query, body, reply }: Described): 
   </details>`
 }
 
+function section(group: string, routes: Described[]): string {
+  const entries = routes
+    .filter((route) => route.group === group)
+    .sort((a, b) => a.path.localeCompare(b.path, 'en'))
+    .map(entry)
+  return `<section id="${group.toLowerCase()}"><h2>${group}</h2>${entries.join('')}</section>`
+}
+
 export function referencePage(routes: Described[]): string {
-  const entries = routes.toSorted((a, b) => a.path.localeCompare(b.path, 'en')).map(entry)
+  const groups = [...new Set(routes.map(({ group }) => group))]
+  const links = groups.map((group) => `<a href="#${group.toLowerCase()}">${group}</a>`)
+  const sections = groups.map((group) => section(group, routes))
   return `<!doctype html><html lang="en"><meta charset="utf-8">
     <meta name="viewport" content="width=device-width"><title>Tellback API</title><style>${STYLE}</style>
     <main><h1>Tellback API</h1>
     <p>Send a secret key as <code>Authorization: Bearer sk_…</code>. Errors are RFC 9457 problem details.
     Limits and defaults are in <a href="openapi.json">openapi.json</a>.</p>
-    ${entries.join('')}</main></html>`
+    <nav>${links.join('')}</nav>${sections.join('')}</main></html>`
 }

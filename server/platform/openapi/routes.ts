@@ -1,10 +1,10 @@
 import { route, type Route } from '../http/route.js'
 import { VERSION } from '../version.js'
-import { describedRoutes, openApiDocument } from './document.js'
+import { describedRoutes, openApiDocument, type RouteGroups } from './document.js'
 import { referencePage } from './reference-page.js'
 
 /** Both are made on first use, from the same table that serves the routes. */
-export function referenceRoutes(allRoutes: () => Route[]): Route[] {
+export function referenceRoutes(allRoutes: () => RouteGroups): Route[] {
   let document: object | undefined
   let page: string | undefined
   return [

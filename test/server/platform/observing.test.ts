@@ -52,5 +52,9 @@ test('OpenAPI describes every route, with its parameters and body', async () => 
   }
   const { schema } = paths['/api/v1/labels'].post.requestBody.content['application/json']
   expect(schema.required).toEqual(['traceId', 'verdict'])
-  expect((await app.api('GET', '/api/docs')).body).toContain('voter: string')
+  expect(paths['/api/v1/labels'].post.tags).toEqual(['Labels'])
+  const page = (await app.api('GET', '/api/docs')).body
+  const eventSection = page.split('<section').find((part) => part.includes('<h2>Events</h2>'))
+  expect(eventSection).toContain('voter: string')
+  expect(eventSection).not.toContain('/api/v1/labels')
 })

@@ -10,7 +10,7 @@ import { writeResults } from './write-results.js'
 interface Saving {
   kind: RunKind
   author: string
-  /** The project's masking, which server/app.ts holds. */
+  /** The project's masking. */
   screenFor: ScreenFor
 }
 

@@ -1,0 +1,50 @@
+import { applyRules, scheduleFreezes } from '../features/datasets/index.js'
+import {
+  handleLangfuseWrites,
+  handlePulls,
+  limitLangfuseCalls,
+  planScores,
+} from '../features/langfuse/index.js'
+import { rollupJob, watchRates } from '../features/monitor/index.js'
+import { sweep, SWEEP_INTERVAL_MS } from '../features/privacy/index.js'
+import { forgetOldGroups, refitJob, requeueJob } from '../features/queue/index.js'
+import { handleJudging } from '../features/runs/index.js'
+import { normalizeJob, renormalizeJob } from '../features/traces/index.js'
+import { DAY_MS } from '../platform/clock.js'
+import type { Context } from '../platform/context.js'
+import { deriveJob } from './derive-job.js'
+import type { Services } from './services.js'
+
+/** Gives each kind of job and outbox entry its handler. Returns the way to stop them all. */
+export function registerBackgroundWork(context: Context, services: Services): () => Promise<void> {
+  const { clock, jobs, outbox } = context
+  const { screenFor, storeTraces, storeEvents, canaries } = services
+
+  jobs.handle('normalize', normalizeJob(context))
+  jobs.handle('renormalize', renormalizeJob(context))
+  jobs.handle('derive', deriveJob(context))
+  jobs.handle('rollup', rollupJob(context))
+  jobs.handle('labels-changed', (sql, traceKeys) => planScores(sql, traceKeys, clock.now()))
+  jobs.handle('refit', refitJob(context))
+  jobs.handle('requeue', requeueJob(clock))
+  jobs.every('forget-groups', DAY_MS, (sql) => forgetOldGroups(sql, clock.now()))
+  jobs.every('sweep', SWEEP_INTERVAL_MS, (sql) => sweep(context, sql))
+
+  handleJudging(context)
+  handleLangfuseWrites(context)
+  handlePulls(context, { screenFor, storeTraces, storeEvents })
+  limitLangfuseCalls(context)
+
+  const rules = applyRules(context)
+  const stopFreezes = scheduleFreezes(context)
+  const stopAlerts = watchRates(context, canaries)
+
+  return async () => {
+    await outbox.stop()
+    await jobs.stop()
+    await rules.stop()
+    await stopFreezes()
+    await stopAlerts()
+    await canaries.stop()
+  }
+}

@@ -1,0 +1,30 @@
+import { offerArrivedTraces } from '../features/datasets/index.js'
+import { fetchNamedTraces, planScores } from '../features/langfuse/index.js'
+import { noteStragglers } from '../features/privacy/index.js'
+import { rankTraces } from '../features/queue/index.js'
+import { checkRules, setAsideCanaryTraces } from '../features/runs/index.js'
+import { deriveSignals } from '../features/signals/index.js'
+import type { Context } from '../platform/context.js'
+import { enqueue } from '../platform/jobs/enqueue.js'
+import type { JobHandler } from '../platform/jobs/run-batch.js'
+
+/** Everything that follows from a change to a trace or its events, in one transaction. */
+export function deriveJob(context: Context): JobHandler<string> {
+  const { clock, realtime } = context
+  return async (sql, traceKeys) => {
+    await setAsideCanaryTraces(sql, traceKeys)
+    const traces = await deriveSignals(context, sql, traceKeys, checkRules)
+    await rankTraces(sql, traces)
+
+    const heldKeys = traces.flatMap(({ turn }) => turn.trace?.key ?? [])
+    const derivedKeys = traces.map(({ traceKey }) => traceKey)
+    await enqueue(sql, 'rollup', heldKeys, clock.now())
+    await offerArrivedTraces(sql, traceKeys, clock.now())
+    await fetchNamedTraces(sql, traceKeys, clock.now())
+    await noteStragglers(sql, traceKeys, traces, clock.now())
+    await planScores(sql, derivedKeys, clock.now())
+
+    const projectIds = new Set(traces.map(({ projectId }) => projectId))
+    return () => projectIds.forEach((projectId) => realtime.changed(projectId, 'queue'))
+  }
+}
