@@ -12,8 +12,6 @@ import { openContext } from './wiring/context.js'
 import { routeTable } from './wiring/route-table.js'
 import { createServices } from './wiring/services.js'
 
-export type RunningServer = Awaited<ReturnType<typeof startServer>>
-
 interface ServerOptions {
   config: Config
   clock?: Clock

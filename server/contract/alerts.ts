@@ -30,7 +30,6 @@ export type Symptom = z.infer<typeof symptom>
 
 /** The one that opened the incident comes first. */
 export const symptoms = z.tuple([symptom], symptom)
-export type Symptoms = z.infer<typeof symptoms>
 
 export const incident = z.object({
   id: z.int(),

@@ -8,7 +8,7 @@ const value = z.string().max(256)
 const time = z.iso.datetime({ offset: true, error: 'must be an ISO 8601 time with a zone' })
 
 /** Which traces are wanted. All of the given conditions must hold. */
-export const traceFilter = z.object({
+const traceFilter = z.object({
   /** Found anywhere in the question or the answer, in any case. */
   search: z.string().trim().max(200).optional(),
   /** A signal's kind, or `voted` for either thumb. */
@@ -46,7 +46,7 @@ export function filterInQuery<Schema extends z.ZodType>(schema: Schema) {
 
 export const traceListQuery = filterInQuery(traceFilter.extend(pageQuery.shape))
 
-export const traceRow = z.object({
+const traceRow = z.object({
   id: z.string(),
   occurredAt: z.iso.datetime(),
   environment: z.string(),

@@ -5,7 +5,7 @@ import { message } from './messages.js'
 import { retrievedDocument } from './traces.js'
 
 /** A message as OpenAI's chat API takes it. */
-export const replayMessage = z.object({
+const replayMessage = z.object({
   role: message.shape.role,
   content: z.string().nullable(),
   name: z.string().optional(),
@@ -76,7 +76,6 @@ export const caseContent = z.object({
     .prefault({}),
 })
 export type CaseContent = z.output<typeof caseContent>
-export type CaseInput = z.input<typeof caseContent>
 
 export const evalCase = z.object({
   id: z.string(),

@@ -1,11 +1,11 @@
 import * as z from 'zod'
 import { canonicalTraceId } from './trace-ids.js'
 
-const PLACEHOLDER = /^(?:undefined|null|[0-]*)$/i
+const MISSING_ID = /^(?:undefined|null|[0-]*)$/i
 
 /** What a template prints when the real id is missing. */
-export function isPlaceholderId(id: string): boolean {
-  return PLACEHOLDER.test(canonicalTraceId(id.trim()))
+function isPlaceholderId(id: string): boolean {
+  return MISSING_ID.test(canonicalTraceId(id.trim()))
 }
 
 export const traceId = z
@@ -49,3 +49,6 @@ export const serviceUrl = z
     return !(username || password || search || hash)
   }, 'must not hold a user, a password, a query or a fragment')
   .transform((text) => new URL(text).href.replace(/\/$/, ''))
+
+/** Of a vote or a score. */
+export const LONGEST_COMMENT = 10_000

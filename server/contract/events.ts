@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { optionalId, traceId } from './common.js'
+import { LONGEST_COMMENT, optionalId, traceId } from './common.js'
 
 const milliseconds = z.number().nonnegative().max(Number.MAX_SAFE_INTEGER)
 
@@ -29,7 +29,7 @@ export const event = z.discriminatedUnion('type', [
     voter: z.string().min(1).max(128),
     revision: z.int().nonnegative(),
     value: z.enum(['up', 'down', 'none']),
-    comment: z.string().max(10_000).nullish(),
+    comment: z.string().max(LONGEST_COMMENT).nullish(),
     reasons: z.array(z.string().min(1).max(64)).max(12).optional(),
   }),
   /** The finished answer was on screen. Sent again when the user comes back after leaving. */

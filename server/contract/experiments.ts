@@ -1,6 +1,6 @@
 import * as z from 'zod'
 
-export const BASELINE = 'baseline'
+const BASELINE = 'baseline'
 
 const slug = (longest: number) =>
   z

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 
 /** What a column can mean. The later ones are Langfuse's. */
-export const importField = z.enum([
+const importField = z.enum([
   'id',
   'conversation',
   'messages',
@@ -36,7 +36,7 @@ export const importField = z.enum([
 ])
 export type ImportField = z.infer<typeof importField>
 
-export const importLayout = z.enum([
+const importLayout = z.enum([
   'conversations',
   'messages',
   'questions',
@@ -47,7 +47,7 @@ export const importLayout = z.enum([
 export type ImportLayout = z.infer<typeof importLayout>
 
 /** Every cell is text, and a nested value is its JSON, so that no number is rounded on the way. */
-export const importRow = z.object({
+const importRow = z.object({
   line: z.int(),
   cells: z.partialRecord(importField, z.string()),
   segments: z.record(z.string(), z.string()).default({}),
@@ -57,7 +57,7 @@ export const importRow = z.object({
 export type ImportRow = z.infer<typeof importRow>
 
 /** Rows that are stored together or not at all: one conversation, or one Langfuse trace. */
-export const importGroup = z.object({
+const importGroup = z.object({
   layout: importLayout,
   rows: z.tuple([importRow], importRow),
 })
@@ -75,10 +75,10 @@ export const importBatch = z.object({
 })
 export type ImportBatch = z.infer<typeof importBatch>
 
-export const importFault = z.object({ line: z.int(), reason: z.string() })
+const importFault = z.object({ line: z.int(), reason: z.string() })
 export type ImportFault = z.infer<typeof importFault>
 
-export const importSample = z.object({
+const importSample = z.object({
   line: z.int(),
   id: z.string(),
   time: z.string().nullable(),

@@ -15,7 +15,7 @@ export const judgeSettings = z.object({
 })
 export type JudgeSettings = z.output<typeof judgeSettings>
 
-export const judgeKind = z.enum(['groundedness', 'fair_refusal', 'category'])
+const judgeKind = z.enum(['groundedness', 'fair_refusal', 'category'])
 export type JudgeKind = z.infer<typeof judgeKind>
 
 /** A positive is an answer that has the failure. */

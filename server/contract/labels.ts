@@ -76,7 +76,6 @@ export const labelsTogether = labelInput
 
 export const undoRequest = z.object({ traceId, annotator })
 export const undoReply = z.object({ label: label.nullable() })
-export type UndoReply = z.infer<typeof undoReply>
 
 export const labelRevision = label
   .pick({

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 
-export const maskKind = z.enum(['email', 'phone', 'card', 'resident-id', 'key'])
+const maskKind = z.enum(['email', 'phone', 'card', 'resident-id', 'key'])
 export type MaskKind = z.infer<typeof maskKind>
 
 export const maskPattern = z.object({
@@ -13,6 +13,9 @@ export const maskPattern = z.object({
   pattern: z.string().max(500),
 })
 export type MaskPattern = z.infer<typeof maskPattern>
+
+/** What masking leaves in a value's place, such as `[email:3fa9c1]`. */
+export const PLACEHOLDER = /\[[a-z][a-z-]{0,23}:[0-9a-f]{6}\]/g
 
 const entries = z.array(z.string().trim().min(1).max(500)).max(1000).default([])
 

@@ -25,7 +25,6 @@ export const modelEndpoint = z.object({
 export type ModelEndpoint = z.output<typeof modelEndpoint>
 
 export const modelStatus = z.object({ configured: z.boolean() })
-export type ModelStatus = z.output<typeof modelStatus>
 
 export const modelSuggestions = z.object({
   groups: z.array(

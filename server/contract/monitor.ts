@@ -131,7 +131,7 @@ export const driver = z.object({
 export type Driver = z.infer<typeof driver>
 
 /** How the canary's pass rate moved between two periods, paired by case. */
-export const canaryChange = z.object({
+const canaryChange = z.object({
   state: z.enum(['down', 'flat', 'up', 'unclear', 'no_runs', 'unreachable', 'other_version']),
   /** The cases that have a result in both periods, and their pass rates. */
   cases: z.int(),
@@ -140,7 +140,7 @@ export const canaryChange = z.object({
 })
 export type CanaryChange = z.infer<typeof canaryChange>
 
-export const canaryFinding = canaryChange.extend({
+const canaryFinding = canaryChange.extend({
   /** What made the live rate worse. Null if it did not get worse. */
   verdict: z.enum(['inputs', 'system', 'cannot_tell']).nullable(),
 })

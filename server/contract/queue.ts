@@ -65,7 +65,7 @@ export type Question = z.infer<typeof question>
 export const questionList = z.object({ questions: z.array(question) })
 export type QuestionList = z.infer<typeof questionList>
 
-export const conversationTurn = z.object({
+const conversationTurn = z.object({
   traceId: z.string(),
   /** Its start. */
   question: z.string().nullable(),

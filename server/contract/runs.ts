@@ -9,7 +9,7 @@ export type ResultStatus = z.infer<typeof resultStatus>
 
 const name = z.union([z.string().max(256), z.number().transform(String)])
 
-export const checkResult = check.extend({
+const checkResult = check.extend({
   /** `label` stands in where a case has no accepted check. Its value is what the label expects. */
   type: z.enum([...check.shape.type.options, 'label']),
   /** Null when it could not be applied, as a rubric cannot without a judge. */

@@ -13,7 +13,7 @@ export type RunKind = z.infer<typeof runKind>
 export const savedRun = z.object({ id: z.int(), url: z.string() })
 export type SavedRun = z.infer<typeof savedRun>
 
-export const runSummary = runPins.extend({
+const runSummary = runPins.extend({
   name: z.string().nullable(),
   author: z.string(),
   startedAt: z.string(),
@@ -22,7 +22,7 @@ export const runSummary = runPins.extend({
 })
 export type RunSummary = z.output<typeof runSummary>
 
-export const storedRun = runSummary.extend({
+const storedRun = runSummary.extend({
   id: z.int(),
   kind: runKind,
   /** A version of this project had its hash, and `dataset` and `datasetVersion` name it. */
@@ -46,6 +46,7 @@ export const resultPage = z.object({
 })
 export type ResultPage = z.output<typeof resultPage>
 
+/** In the order in which they are listed. */
 export const caseChange = z.enum([
   'regression',
   'error',
@@ -66,7 +67,7 @@ export const comparisonQuery = pageQuery.extend({
 })
 export type ComparisonQuery = z.output<typeof comparisonQuery>
 
-export const comparedCase = z.object({
+const comparedCase = z.object({
   caseId: z.string(),
   dataset: heldIn,
   change: caseChange,

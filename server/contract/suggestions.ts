@@ -1,6 +1,6 @@
 import * as z from 'zod'
 
-export const suggestedGroup = z.object({
+const suggestedGroup = z.object({
   name: z.string(),
   traceIds: z.array(z.string()),
   /** The most typical first. */
@@ -15,7 +15,6 @@ export type SuggestedGroup = z.infer<typeof suggestedGroup>
 
 /** Largest first. Doubtful notes are in no group. */
 export const suggestions = z.object({ groups: z.array(suggestedGroup) })
-export type Suggestions = z.infer<typeof suggestions>
 
 export const classifyRequest = z.object({ notes: z.array(z.string().max(10_000)).min(1).max(200) })
 

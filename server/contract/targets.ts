@@ -1,7 +1,7 @@
 import * as z from 'zod'
 
 /** What a target is told of a case. It never sees the expected answer or the checks. */
-export const SENT_FIELDS = [
+const SENT_FIELDS = [
   'id',
   'question',
   'messages',

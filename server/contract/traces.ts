@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { optionalId, traceId } from './common.js'
+import { LONGEST_COMMENT, optionalId, traceId } from './common.js'
 import { jsonText, message, openAiMessage } from './messages.js'
 import { signal } from './signals.js'
 
@@ -57,7 +57,7 @@ const segments = z
   .refine((values) => Object.keys(values).length <= 32, 'has more than 32 entries')
 
 /** How the request was made. What is not known is left out. */
-export const traceDetails = z
+const traceDetails = z
   .object({
     requestedModel: name,
     provider: name,
@@ -114,7 +114,6 @@ export const conversationInput = z.object({
   messages: z.array(openAiMessage).min(1, 'is empty').max(MOST_MESSAGES),
   ...sharedFields,
 })
-export type ConversationInput = z.input<typeof conversationInput>
 export const conversationBatch = z.object({
   conversations: z.array(conversationInput).min(1).max(500),
 })
@@ -136,7 +135,7 @@ export const scoreInput = z.object({
   /** True and false are 1 and 0. Text is a label. */
   value: z.union([z.number(), z.boolean(), name]).nullable(),
   label: name.nullish(),
-  comment: z.string().max(10_000).nullish(),
+  comment: z.string().max(LONGEST_COMMENT).nullish(),
   /** The share of such traces that get this score, if only a sample does. */
   samplingRate: z.number().positive().max(1).nullish(),
 })

@@ -1,11 +1,12 @@
 import { LRUCache } from 'lru-cache'
 import type { AuditEntry } from '../contract/privacy.js'
+import { MINUTE_MS } from './clock.js'
 import type { Context } from './context.js'
 import type { Models, Sql } from './database/types.js'
 import type { ProjectCaller } from './http/route.js'
 
 const TRACE_OPENED = 'trace.open'
-const REOPEN_MS = 10 * 60_000
+const REOPEN_MS = 10 * MINUTE_MS
 
 /** The log outlives retention and erasure, so it takes no end user's text or id. */
 export interface Deed {

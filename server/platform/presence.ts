@@ -6,8 +6,9 @@ import {
   type Presence,
   type ServerEvents,
 } from '../contract/realtime.js'
+import { MINUTE_MS } from './clock.js'
 
-const RENEW_MS = 60_000
+const RENEW_MS = MINUTE_MS
 /** Long enough for a reload or a short loss of network. */
 const RELEASE_AFTER_MS = 5000
 

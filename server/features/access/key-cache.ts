@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache'
+import { MINUTE_MS } from '../../platform/clock.js'
 import type { Context } from '../../platform/context.js'
 import { hashToken } from './tokens.js'
 
 /** How long a replica that missed the news may still honour a revoked key or a removed origin. */
 const FRESH_MS = 5000
-const LAST_USE_MS = 60_000
+const LAST_USE_MS = MINUTE_MS
 
 export type KeyCache = ReturnType<typeof createKeyCache>
 

@@ -1,10 +1,10 @@
 import type { ApiKey, CreatedKey, NewKey } from '../../contract/access.js'
 import type { ApiKey as KeyRow } from '../../generated/prisma/client.js'
+import { HOUR_MS } from '../../platform/clock.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { hashToken, randomToken } from './tokens.js'
 
-const HOUR_MS = 3_600_000
 const PREFIXES = { public: 'pk_', secret: 'sk_' }
 
 /** `key` is given only when the operator chose it, for an unattended first start. */

@@ -1,10 +1,11 @@
 import { schedule } from '../../contract/dataset-versions.js'
 import { datasetRule, type Dataset } from '../../contract/datasets.js'
+import { MINUTE_MS } from '../../platform/clock.js'
 import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 
-const LONGEST_CHANGE_MS = 60_000
+const LONGEST_CHANGE_MS = MINUTE_MS
 
 /** A dataset's name within its project. */
 export interface DatasetAddress {

@@ -1,8 +1,7 @@
 import { createHmac } from 'node:crypto'
 import { LRUCache } from 'lru-cache'
+import { DAY_MS } from '../../platform/clock.js'
 import type { Context } from '../../platform/context.js'
-
-const DAY_MS = 86_400_000
 
 /** Tells one sender's events from another's for a day, and links nothing across days. */
 export function addressHasher({ secrets, clock }: Context): (address: string) => string {

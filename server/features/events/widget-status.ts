@@ -1,8 +1,8 @@
 import { refusalCode, type WidgetStatus } from '../../contract/widget.js'
+import { DAY_MS } from '../../platform/clock.js'
 import type { Context } from '../../platform/context.js'
 import { traceKeyOf } from '../traces/index.js'
 
-const DAY_MS = 86_400_000
 /** A refusal that votes have outlived by this long is taken as mended. */
 const MENDED_MS = 10 * 60_000
 

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { LangfuseClient } from '@langfuse/client'
 import type { LangfuseConnection } from '../../contract/langfuse.js'
+import { DAY_MS } from '../../platform/clock.js'
 import type { Context } from '../../platform/context.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { Refused, TryLater } from '../../platform/outbox/index.js'
@@ -66,5 +67,5 @@ function waitOf(retryAfter: string | null, now: Date): number | undefined {
   const waitMs = /^\d+$/.test(retryAfter)
     ? Number(retryAfter) * 1000
     : Date.parse(retryAfter) - now.getTime()
-  return waitMs >= 0 ? Math.min(waitMs, 86_400_000) : undefined
+  return waitMs >= 0 ? Math.min(waitMs, DAY_MS) : undefined
 }

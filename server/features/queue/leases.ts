@@ -1,10 +1,11 @@
+import { MINUTE_MS } from '../../platform/clock.js'
 import type { Context } from '../../platform/context.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import type { ProjectCaller } from '../../platform/http/route.js'
 import type { LeaseKeeper } from '../../platform/presence.js'
 import { traceKeyOf } from '../traces/index.js'
 
-export const LEASE_MS = 5 * 60_000
+export const LEASE_MS = 5 * MINUTE_MS
 
 export interface Worker {
   projectId: number

@@ -1,4 +1,3 @@
-export { decide, DEFAULT_MARGIN } from './gate/decide.js'
 export { eraseResults } from './store/erase-results.js'
 export { storedRunRoutes } from './store/routes.js'
 export { undrawnSince } from './judge/draw.js'

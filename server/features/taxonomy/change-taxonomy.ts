@@ -1,7 +1,8 @@
+import { MINUTE_MS } from '../../platform/clock.js'
 import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
 
-const LONGEST_CHANGE_MS = 60_000
+const LONGEST_CHANGE_MS = MINUTE_MS
 
 /** Runs one change as a transaction. A project's changes take turns, also across replicas. */
 export async function changeTaxonomy<Result>(

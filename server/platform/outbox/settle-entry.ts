@@ -1,9 +1,10 @@
+import { HOUR_MS } from '../clock.js'
 import type { Sql } from '../database/types.js'
 import { Refused, TryLater } from './errors.js'
 import type { Entry } from './take-entry.js'
 
 const FIRST_RETRY_MS = 5000
-const LONGEST_RETRY_MS = 3_600_000
+const LONGEST_RETRY_MS = HOUR_MS
 /** About two days of retries. */
 const MOST_ATTEMPTS = 56
 

@@ -1,7 +1,7 @@
+import { MINUTE_MS } from '../clock.js'
 import type { Sql } from '../database/types.js'
 import { URGENCIES, type Urgency } from './post.js'
 
-const MINUTE_MS = 60_000
 /** Longer than an outbound call may take. */
 const LEASE_MS = 90_000
 

@@ -6,7 +6,7 @@ export interface Weighted {
   weight: number
 }
 
-function totalWeight(sample: Weighted[]): number {
+export function totalWeight(sample: Weighted[]): number {
   return sample.reduce((sum, { weight }) => sum + weight, 0)
 }
 

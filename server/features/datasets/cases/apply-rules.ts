@@ -1,3 +1,4 @@
+import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import type { Models } from '../../../platform/database/types.js'
 import { enqueueLater } from '../../../platform/jobs/enqueue.js'
@@ -5,7 +6,7 @@ import { changeDatasets, lockDataset } from '../datasets.js'
 import { storeCases } from '../store-cases.js'
 import { OWED_CASES, type OwedCases } from './rule.js'
 
-const LOOK_AGAIN_MS = 60_000
+const LOOK_AGAIN_MS = MINUTE_MS
 
 /**
  * Cases are built with Prisma, which cannot join a job's transaction. So the job stores them after

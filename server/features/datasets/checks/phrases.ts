@@ -1,7 +1,7 @@
 import type { CaseContent, Check } from '../../../contract/cases.js'
+import { PLACEHOLDER } from '../../../contract/masking.js'
 import { changedWords, isShortPhrase } from './changed-words.js'
 import { factsIn } from './facts.js'
-import { PLACEHOLDER } from './placeholders.js'
 
 const MOST_OF_A_TYPE = 3
 const READ_LENGTH = 4000

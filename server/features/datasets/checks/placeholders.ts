@@ -1,6 +1,5 @@
 import type { CaseContent } from '../../../contract/cases.js'
-
-export const PLACEHOLDER = /\[[a-z][a-z-]{0,23}:[0-9a-f]{6}\]/g
+import { PLACEHOLDER } from '../../../contract/masking.js'
 
 /** The masking placeholders in what a model is given, or is graded against. */
 export function placeholdersIn(content: CaseContent): string[] {

@@ -1,4 +1,5 @@
 import { LONGEST_CHECK, type CaseContent, type Check } from '../../../contract/cases.js'
+import { cut } from '../../../platform/text/cut.js'
 
 /** A rubric for a judge, if a person has said what matters. */
 export function draftRubric({ verdict, note, categories }: CaseContent): Check[] {
@@ -15,5 +16,5 @@ export function draftRubric({ verdict, note, categories }: CaseContent): Check[]
     )
   }
   if (lines.length === 0) return []
-  return [{ type: 'rubric', value: lines.join('\n').slice(0, LONGEST_CHECK).toWellFormed() }]
+  return [{ type: 'rubric', value: cut(lines.join('\n'), LONGEST_CHECK) }]
 }

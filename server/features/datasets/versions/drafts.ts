@@ -1,5 +1,6 @@
 import type { Case } from '../../../contract/cases.js'
 import type { Quotas } from '../../../contract/dataset-versions.js'
+import { DAY_MS } from '../../../platform/clock.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Database } from '../../../platform/database/types.js'
 import { holdOffJobs } from '../../../platform/jobs/run-batch.js'
@@ -7,7 +8,7 @@ import { casePages, PAGE_SIZE } from './case-pages.js'
 import { hashOf, startDatasetHash } from './dataset-hash.js'
 import { withinQuotas } from './quotas.js'
 
-const ABANDONED_AFTER_MS = 86_400_000
+const ABANDONED_AFTER_MS = DAY_MS
 
 /** Copies the working set into a draft, a page at a time. */
 export async function fillDraft(

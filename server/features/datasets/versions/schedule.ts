@@ -1,5 +1,6 @@
 import { schedule as scheduleSchema, type Schedule } from '../../../contract/dataset-versions.js'
 import { Prisma } from '../../../generated/prisma/client.js'
+import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Sql } from '../../../platform/database/types.js'
@@ -7,9 +8,9 @@ import { enqueue } from '../../../platform/jobs/enqueue.js'
 import { findDatasetId, type DatasetAddress } from '../datasets.js'
 import { freezeDataset } from './freeze.js'
 
-const CHECK_INTERVAL_MS = 60_000
+const CHECK_INTERVAL_MS = MINUTE_MS
 /** A freeze that has not finished by then, as after a restart, is due again. */
-const LEASE_MS = 30 * 60_000
+const LEASE_MS = 30 * MINUTE_MS
 
 interface DueDataset extends DatasetAddress {
   id: number

@@ -1,14 +1,12 @@
+import { LONGEST_COMMENT } from '../../../contract/common.js'
 import type { ScoreInput } from '../../../contract/traces.js'
 import { rowKey } from '../../../platform/database/row-key.js'
+import { cut } from '../../../platform/text/cut.js'
 import { screenScore, traceKeyOf, writeScores } from '../../traces/index.js'
 import { again, askNext, IMPORTED, traceWish, type Pull, type Window } from './entries.js'
 import { worthFetching } from './held-traces.js'
 import { readScorePage, type TheirScore } from './read-scores.js'
 import { verdictOf, voteOf } from './score-meaning.js'
-
-const LONGEST_COMMENT = 10_000
-
-const cut = (text: string, length: number) => text.slice(0, length).toWellFormed()
 
 /** Thumbs become votes, verdicts and corrections become labels, and the rest stay scores. */
 export async function fetchScores(pull: Pull, window: Window) {

@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache'
 import { canonicalTraceId } from '../../../contract/trace-ids.js'
+import { HOUR_MS } from '../../../platform/clock.js'
 import { Refused } from '../../../platform/outbox/index.js'
 import { draftFromLangfuse, traceKeyOf, type LangfuseRecord } from '../../traces/index.js'
 import { again, askNext, labelsWish, traceWish } from './entries.js'
@@ -15,7 +16,7 @@ const MOST_TURNS = 50
 
 export function traceFetcher() {
   // The outbox holds no text, so earlier pages wait here, and are read again after a restart.
-  const earlierPages = new LRUCache<string, TracePage>({ max: 100, ttl: 3_600_000 })
+  const earlierPages = new LRUCache<string, TracePage>({ max: 100, ttl: HOUR_MS })
 
   return async (pull: Pull, { cursor: askedCursor, ...fetch }: TraceFetch) => {
     const { misses = 0, reason } = fetch

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../platform/clock.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { URGENCIES } from '../../../platform/outbox/post.js'
 import { connectedProjects, DESTINATION } from '../connection.js'
@@ -5,7 +6,7 @@ import { ask, IMPORTED, traceWish } from './entries.js'
 
 /** Anyone with the public key can name traces that do not exist. */
 export const MOST_UNVERIFIED = 200
-const RECENT_MS = 86_400_000
+const RECENT_MS = DAY_MS
 const UNVERIFIED = URGENCIES.indexOf('unverified')
 
 // A fetch that is waiting keeps its place, unless verified feedback now makes it urgent.

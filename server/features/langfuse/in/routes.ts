@@ -1,11 +1,12 @@
 import { namedDataset } from '../../../contract/datasets.js'
 import { backfillRequest } from '../../../contract/langfuse.js'
+import { DAY_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { ADMINISTER, CURATE, route, type Route } from '../../../platform/http/route.js'
 import { isConnected, LANGFUSE_SETTINGS } from '../connection.js'
 import { ask, type Wish } from './entries.js'
-import { DAY_MS, windowWish } from './schedule.js'
+import { windowWish } from './schedule.js'
 
 export function pullRoutes({ db, clock, settings }: Context): Route[] {
   async function askIfConnected(projectId: number, wishes: Wish[]): Promise<void> {

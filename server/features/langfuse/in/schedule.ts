@@ -1,11 +1,10 @@
 import * as z from 'zod'
+import { DAY_MS, MINUTE_MS } from '../../../platform/clock.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { readSettings } from '../../../platform/settings.js'
 import { connectedProjects, LANGFUSE_SETTINGS } from '../connection.js'
 import { ask, type Wish } from './entries.js'
 
-const MINUTE_MS = 60_000
-export const DAY_MS = 86_400_000
 export const SCHEDULE_INTERVAL_MS = MINUTE_MS
 /** Langfuse's longest ingestion delay, and as much again for a long trace. */
 const LATE_MS = 30 * MINUTE_MS

@@ -1,3 +1,4 @@
+import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Sql } from '../../../platform/database/types.js'
@@ -16,7 +17,7 @@ const MOST_BYTES = 900_000
 /** Langfuse allows few deletions, so a score that no longer stands is overwritten with this. */
 const WITHDRAWN = 'withdrawn'
 /** Langfuse queues writes, and a deletion must not overtake one. */
-const DELETE_AFTER_MS = 15 * 60_000
+const DELETE_AFTER_MS = 15 * MINUTE_MS
 const AT_ONCE = { again: { afterMs: 0 } }
 
 /** All that wait in one budget, or one score that a batch had rejected. */

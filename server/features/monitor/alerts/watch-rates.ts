@@ -1,12 +1,12 @@
-import { HOUR_MS } from '../../../platform/clock.js'
+import { MINUTE_MS, HOUR_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import type { Canaries } from '../../runs/index.js'
 import { checkAlerts } from './check-alerts.js'
 import { ANNOUNCE_INCIDENT, announceIncident } from './webhook/deliver.js'
 
-const CHECK_INTERVAL_MS = 5 * 60_000
+const CHECK_INTERVAL_MS = 5 * MINUTE_MS
 /** Lets an hour's last traces arrive and be rolled up. */
-const SETTLING_MS = 5 * 60_000
+const SETTLING_MS = 5 * MINUTE_MS
 
 /**
  * The job only starts the checks, because its transaction would hold the embedded engine's

@@ -1,12 +1,11 @@
 import type { Comparison, Interval } from '../../../contract/experiments.js'
-import { wilson } from '../../../platform/statistics/wilson.js'
+import { wilson, Z } from '../../../platform/statistics/wilson.js'
 
 export const LEAST_USERS = 100
 const FALSE_WINNERS = 0.05
 const FALSE_SPLIT_WARNINGS = 0.01
 /** Makes the boundary tightest at about 2,000 users a variant. */
 const MIXTURE_SIZE = 120
-const Z_95 = 1.959964
 /** Below this share of the mean's square, a variance is what rounding left in the running sums. */
 const ROUNDING = 1e-9
 
@@ -44,7 +43,7 @@ function boundary(size: number, risk: number): number {
 export function meanInterval(moments: Moments, isRate: boolean): Interval | null {
   if (moments.users < 2) return null
   const error = varianceOf(moments) / moments.users
-  if (!isRate) return around(meanOf(moments), Z_95 * Math.sqrt(error))
+  if (!isRate) return around(meanOf(moments), Z * Math.sqrt(error))
   const value = Math.min(1, Math.max(0, meanOf(moments)))
   const isSteady = moments.users < LEAST_USERS || value === 0 || value === 1
   const { low, high } = wilson(value, isSteady ? moments.users : (value * (1 - value)) / error)

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../platform/clock.js'
 import { tallyOf } from '../rates/rates.js'
 import type { Fact } from '../rollups/fact.js'
 import { measuresOf } from '../rollups/measures.js'
@@ -5,7 +6,6 @@ import { addSums, groupsIn, nameOf, withoutZeros, type Sums } from '../rollups/s
 
 export const SCORE_PREFIX = 'score_mean:'
 export const NO_USER = ''
-const DAY_MS = 86_400_000
 
 export const EXPENSES = ['latency', 'cost']
 

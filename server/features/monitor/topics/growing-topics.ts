@@ -1,4 +1,5 @@
-import { gammaln, sum } from 'simple-statistics'
+import { logChoose } from '../../../platform/statistics/log-choose.js'
+import { effectiveSize, totalWeight } from '../../../platform/statistics/weighted-share.js'
 import { groupTexts } from '../../../platform/text/group-texts.js'
 import type { Question } from './sample-questions.js'
 
@@ -16,7 +17,10 @@ export type GrowingTopic = Awaited<ReturnType<typeof growingTopics>>[number]
 export async function growingTopics(earlier: Question[], later: Question[]) {
   const isLater = new Set(later)
   const groups = await groupTwice([...earlier, ...later].sort((a, b) => a.rank - b.rank))
-  const sizes = { before: effectiveSize(earlier), after: effectiveSize(later) }
+  const sizes = {
+    before: Math.round(effectiveSize(earlier)),
+    after: Math.round(effectiveSize(later)),
+  }
   const listed = new Set<Question>()
   const topics = []
   for (const { name, members } of groups) {
@@ -33,7 +37,11 @@ export async function growingTopics(earlier: Question[], later: Question[]) {
     const isNew = after.share >= GROWTH_OF_NEW * before.share
     topics.push({ name, isNew, before, after, exampleKeys: examplesOf(recent) })
   }
-  return topics.sort((a, b) => b.after.share - b.before.share - (a.after.share - a.before.share))
+  return topics.sort((a, b) => growthOf(b) - growthOf(a))
+}
+
+function growthOf({ before, after }: Record<'before' | 'after', { share: number }>): number {
+  return after.share - before.share
 }
 
 /** A small topic is lost among large ones, and shows once their typical members are set aside. */
@@ -45,15 +53,8 @@ async function groupTwice(questions: Question[]) {
   return [...groups, ...(await groupTexts(questions.filter((question) => !typical.has(question))))]
 }
 
-const weightOf = (questions: Question[]) => sum(questions.map(({ weight }) => weight))
-
 function presenceOf(members: Question[], all: Question[]) {
-  return { count: members.length, share: weightOf(members) / weightOf(all) }
-}
-
-/** Kish's: as many unweighted questions would be as precise. */
-function effectiveSize(questions: Question[]): number {
-  return Math.round(weightOf(questions) ** 2 / sum(questions.map(({ weight }) => weight ** 2)))
+  return { count: members.length, share: totalWeight(members) / totalWeight(all) }
 }
 
 /** Spread over the members, since the most typical ones are nearly the same question. */
@@ -64,8 +65,6 @@ function examplesOf(members: Question[]): string[] {
 }
 
 type Counts = Record<'before' | 'after', number>
-
-const logChoose = (n: number, k: number) => gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1)
 
 /** Fisher's exact test, one-sided. */
 function chanceOfGrowth(hits: Counts, sizes: Counts): number {

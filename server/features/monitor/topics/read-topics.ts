@@ -1,11 +1,12 @@
 import { LRUCache } from 'lru-cache'
 import type { Topic, TopicReport, TopicsQuery } from '../../../contract/topics.js'
+import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { growingTopics, type GrowingTopic } from './growing-topics.js'
 import { sampleQuestions } from './sample-questions.js'
 
-const FRESH_MS = 5 * 60_000
+const FRESH_MS = 5 * MINUTE_MS
 const FEWEST_QUESTIONS = 30
 const EXAMPLE_CHARACTERS = 240
 

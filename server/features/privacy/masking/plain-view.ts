@@ -1,3 +1,5 @@
+import { PLACEHOLDER } from '../../../contract/masking.js'
+
 /** A text as a reader sees it: no JSON or common URL escapes, and no full-width forms. */
 export interface PlainView {
   text: string
@@ -8,7 +10,6 @@ export interface PlainView {
 /** Stands in for each character of a placeholder, so that nothing is found in or cued by one. */
 export const MASKED = '\u001a'
 
-const PLACEHOLDER = /\[[a-z][a-z-]{0,23}:[0-9a-f]{6}\]/g
 const ESCAPE = /\\(?:\\|u005[cC]){0,63}(u[0-9a-fA-F]{4}|[nrtbf"/])?|%(?:40|2[06Bb]|3[DdFf])/g
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\n', f: '\n' }
 /** Not the full-width quote, which does not end a JSON string, nor the commonest punctuation. */

@@ -1,6 +1,7 @@
+import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { removeComments } from './remove-text.js'
-import { MINUTE_MS, TRACES_AT_ONCE } from './settings.js'
+import { TRACES_AT_ONCE } from './settings.js'
 
 /** However many are waiting, feedback has this long for its trace to come. */
 const SHORTEST_WAIT_MS = 120 * MINUTE_MS

@@ -1,16 +1,16 @@
+import { DAY_MS, MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { holdOffJobs } from '../../../platform/jobs/run-batch.js'
 import { readSettings } from '../../../platform/settings.js'
 import { undrawnSince } from '../../runs/index.js'
 import { expire } from './expire.js'
-import { MINUTE_MS, RETENTION_SETTINGS, TRACES_AT_ONCE } from './settings.js'
+import { RETENTION_SETTINGS, TRACES_AT_ONCE } from './settings.js'
 import { dueStragglers, surplusStragglers } from './stragglers.js'
 import { isBehind, unremarkableTurns } from './tail-sampling.js'
 import { nextArrivals, skipArrivals } from './walk.js'
 
 export const SWEEP_INTERVAL_MS = MINUTE_MS
-const DAY_MS = 86_400_000
 
 /** Expires about one batch of what is due. True if there may be more. */
 export async function sweep(context: Context, sql: Sql): Promise<boolean> {

@@ -3,7 +3,7 @@ import { featuresOf, weigh } from './features.js'
 import type { Observation } from './observation.js'
 import { signalEvidence, weightOf } from './weights.js'
 
-export const WORDING = 'wording'
+const WORDING = 'wording'
 export const LEARNED = 'learned'
 /** What a trace with no signal needs to become an item. */
 const ITEM_EVIDENCE = 0.4

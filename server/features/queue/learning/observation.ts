@@ -1,9 +1,9 @@
 import type { Signal } from '../../../contract/signals.js'
+import { CODE_SPAN } from '../../../platform/text/code-span.js'
 import { nextMessage, type SignalledTrace } from '../../signals/index.js'
 
 /** Meaning is near the start of a message, and this bounds the work for each trace. */
 const READ_LENGTH = 400
-const CODE = /```[^]*?(?:```|$)|`[^`\n]*`/g
 
 /** All that ranking knows about one answer. */
 export interface Observation {
@@ -16,7 +16,7 @@ export interface Observation {
 
 export function opening(text: string | null | undefined): string {
   const start = (text ?? '').slice(0, READ_LENGTH)
-  return start.replace(CODE, ' ').normalize('NFKC').toLowerCase().replaceAll('’', "'").trim()
+  return start.replace(CODE_SPAN, ' ').normalize('NFKC').toLowerCase().replaceAll('’', "'").trim()
 }
 
 export function observe(

@@ -1,3 +1,4 @@
+import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Database, Sql } from '../../../platform/database/types.js'
@@ -16,7 +17,7 @@ const MOST_LABELS = 2000
 /** A new model re-ranks the project, so it waits for this share of new labels, or for a pause. */
 const NEW_SHARE = 0.05
 const FEWEST_NEW = 5
-const LONGEST_WAIT_MS = 10 * 60_000
+const LONGEST_WAIT_MS = 10 * MINUTE_MS
 
 interface SettledLabel {
   traceKey: string

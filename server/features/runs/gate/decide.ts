@@ -1,6 +1,7 @@
+import type { CaseChange } from '../../../contract/stored-runs.js'
 import type { GateVerdict, RunFile, RunPins } from '../../../contract/runs.js'
 import { casesNeeded, isWithinMargin, isWorse } from './non-inferiority.js'
-import { pairCases, type Change, type PairedCase } from './pair-cases.js'
+import { pairCases, type PairedCase } from './pair-cases.js'
 
 export const DEFAULT_MARGIN = 0.05
 
@@ -32,7 +33,7 @@ export function decide(
   margin = DEFAULT_MARGIN,
 ): GateVerdict {
   const pairs = pairCases(baseline.results, candidate.results)
-  const count = (wanted: Change) => pairs.filter(({ change }) => change === wanted).length
+  const count = (wanted: CaseChange) => pairs.filter(({ change }) => change === wanted).length
   const [errors, unchecked] = [count('error'), count('unchecked')]
   const flips = {
     cases: pairs.length - unchecked,

@@ -1,4 +1,5 @@
-import { gammaln, probit } from 'simple-statistics'
+import { probit } from 'simple-statistics'
+import { logChoose } from '../../../platform/statistics/log-choose.js'
 
 /** Of `cases` pairs, how many passed only in the baseline, and how many only in the candidate. */
 export interface Flips {
@@ -29,7 +30,7 @@ function* binomial(trials: number, chance: number): Generator<[number, number]> 
   const mean = trials * chance
   const reach = TAIL_DEVIATIONS * (Math.sqrt(mean * (1 - chance)) + 1)
   const first = Math.max(Math.ceil(mean - reach), 0)
-  const ways = gammaln(trials + 1) - gammaln(first + 1) - gammaln(trials - first + 1)
+  const ways = logChoose(trials, first)
   let mass = Math.exp(ways + first * Math.log(chance) + (trials - first) * Math.log(1 - chance))
   for (let count = first; count <= Math.min(mean + reach, trials); count++) {
     yield [count, mass]

@@ -1,19 +1,9 @@
 import type { CaseResult } from '../../../contract/runs.js'
-
-/** In the order in which they are listed. */
-export const CHANGES = [
-  'regression',
-  'error',
-  'still_failing',
-  'fix',
-  'unchecked',
-  'still_passing',
-] as const
-export type Change = (typeof CHANGES)[number]
+import { caseChange, type CaseChange } from '../../../contract/stored-runs.js'
 
 export interface PairedCase {
   caseId: string
-  change: Change
+  change: CaseChange
   critical: boolean
   categories: string[]
   baseline?: CaseResult
@@ -21,7 +11,7 @@ export interface PairedCase {
 }
 
 /** A case that one run lacks, or could check while the other could not, is an error. */
-function changeOf(baseline?: CaseResult, candidate?: CaseResult): Change {
+function changeOf(baseline?: CaseResult, candidate?: CaseResult): CaseChange {
   const [before, after] = [baseline?.status, candidate?.status]
   if (before === 'pass' && after === 'fail') return 'regression'
   if (before === 'fail' && after === 'pass') return 'fix'
@@ -46,7 +36,7 @@ export function pairCases(baseline: CaseResult[], candidate: CaseResult[]): Pair
     }
   })
   const rank = ({ change, critical }: PairedCase) =>
-    2 * CHANGES.indexOf(change) + (critical ? 0 : 1)
+    2 * caseChange.options.indexOf(change) + (critical ? 0 : 1)
   return pairs.sort((first, second) => rank(first) - rank(second))
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { JudgeVersion } from '../../../generated/prisma/client.js'
+import { HOUR_MS, MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { askModel } from '../../../platform/model/ask-model.js'
@@ -16,8 +17,8 @@ const TRACE_ROOM = 40_000
 const EXAMPLE_ROOM = 3000
 const MOST_TRIES = 3
 const MOST_TURNED_AWAY = 20
-const RETRY_MS = 60_000
-const LONGEST_PAUSE_MS = 3_600_000
+const RETRY_MS = MINUTE_MS
+const LONGEST_PAUSE_MS = HOUR_MS
 
 const judgement = z.object({ reason: z.string(), score: z.number().min(0).max(1) })
 type Judgement = z.infer<typeof judgement>

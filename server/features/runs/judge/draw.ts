@@ -1,4 +1,4 @@
-import { DAY_MS, HOUR_MS } from '../../../platform/clock.js'
+import { MINUTE_MS, DAY_MS, HOUR_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Sql } from '../../../platform/database/types.js'
@@ -11,7 +11,7 @@ import { readJudging } from './settings.js'
 export const DRAW = 'judge-draw'
 export const SCORE = 'judge-score'
 /** Time for an hour's last traces to be normalized and to get their signals. */
-const GRACE_MS = 5 * 60_000
+const GRACE_MS = 5 * MINUTE_MS
 /** Requests go one at a time, and an hour has room for about this many. */
 const MOST_A_DRAW = 600
 

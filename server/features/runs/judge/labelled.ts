@@ -7,7 +7,7 @@ const MOST_READ = 2000
 const EXAMPLES_A_SIDE = 4
 
 /** A reference, so that a judge holds no text that an erasure would miss. */
-export const labelReference = z.object({
+const labelReference = z.object({
   labelId: z.int(),
   revision: z.int(),
   fails: z.boolean(),

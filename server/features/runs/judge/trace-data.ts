@@ -6,7 +6,7 @@ import { clip } from './clip.js'
 const MOST_SOURCES = 60
 const MOST_EARLIER_MESSAGES = 6
 
-export function sourcesOf(steps: Step[]): { from: string; text: string }[] {
+function sourcesOf(steps: Step[]): { from: string; text: string }[] {
   return steps.flatMap(({ kind, name, documents = [], output, error }) => {
     const texts = documents.flatMap(({ content }) => content || [])
     const result = (kind === 'tool' || kind === 'retrieval') && (output || error)

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { CaseResult, RunFile } from '../../../contract/runs.js'
 import { StartError } from '../../../platform/start-error.js'
+import { cut } from '../../../platform/text/cut.js'
 import { datasetHashOf, hashOf } from '../../datasets/index.js'
 import { decidingAttempt, QUESTION_LENGTH } from './attempts.js'
 
@@ -100,7 +101,7 @@ function resultOf(one: Row, caseId: string): CaseResult {
     status,
     critical,
     categories,
-    question: questionIn(one).slice(0, QUESTION_LENGTH).toWellFormed(),
+    question: cut(questionIn(one), QUESTION_LENGTH),
     output: typeof output === 'string' ? output : JSON.stringify(output),
     checks: [],
     error: status === 'error' ? (one.response?.error ?? one.error) : undefined,

@@ -1,6 +1,7 @@
 import pMap from 'p-map'
 import type { Case } from '../../../contract/cases.js'
 import type { CaseResult } from '../../../contract/runs.js'
+import { cut } from '../../../platform/text/cut.js'
 import { gradeCase, type GradeRubric } from '../checks/index.js'
 import { decidingAttempt, QUESTION_LENGTH } from './attempts.js'
 import type { CallTarget } from './call-target.js'
@@ -29,7 +30,7 @@ export function runCases(
       traceId: evalCase.origin.traceId,
       critical: evalCase.critical,
       categories: evalCase.categories.map(({ name }) => name),
-      question: questionOf(evalCase).slice(0, QUESTION_LENGTH).toWellFormed(),
+      question: cut(questionOf(evalCase), QUESTION_LENGTH),
     }
     try {
       const { reply, latencyMs } = await ask((deadline) => call(evalCase, deadline))

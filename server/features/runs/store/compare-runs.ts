@@ -1,11 +1,11 @@
 import * as z from 'zod'
-import type { Comparison, ComparisonQuery } from '../../../contract/stored-runs.js'
+import { caseChange, type Comparison, type ComparisonQuery } from '../../../contract/stored-runs.js'
 import type { Run } from '../../../generated/prisma/client.js'
 import type { Database } from '../../../platform/database/types.js'
 import { pageOf, readCursor } from '../../../platform/http/cursor.js'
 import { decide } from '../gate/decide.js'
 import { describeVerdict } from '../gate/describe.js'
-import { byCategory, CHANGES, pairCases } from '../gate/pair-cases.js'
+import { byCategory, pairCases } from '../gate/pair-cases.js'
 import { describeRun, findRun } from './find-runs.js'
 import { datasetsOf, readOutlines, readResultsOf } from './read-results.js'
 
@@ -44,7 +44,7 @@ export async function compareRuns(
     candidate,
     verdict,
     sentence: describeVerdict(verdict, query.language),
-    changes: CHANGES.map((kind) => ({
+    changes: caseChange.options.map((kind) => ({
       change: kind,
       cases: pairs.filter((pair) => pair.change === kind).length,
     })),

@@ -1,13 +1,14 @@
-const CODE = /```[^]*?(?:```|$)|`[^`\n]*`/g
+import { CODE_SPAN } from '../../../platform/text/code-span.js'
+
 const HAN = /\p{Script=Han}/gu
 
 /** A text with its code blanked out, so that offsets still hold. */
 export function prose(text: string): string {
-  return text.replace(CODE, (code) => ' '.repeat(code.length))
+  return text.replace(CODE_SPAN, (code) => ' '.repeat(code.length))
 }
 
 export function codeIn(text: string): string {
-  return text.match(CODE)?.join('') ?? ''
+  return text.match(CODE_SPAN)?.join('') ?? ''
 }
 
 export function codePointCount(text: string): number {

@@ -1,6 +1,6 @@
+import { DAY_MS } from '../../../platform/clock.js'
 import type { Failure } from './latest-failures.js'
 
-const DAY_MS = 86_400_000
 const MOST_PERIODS = 16
 
 const dayOf = ({ occurredAt }: Failure) => Math.floor(occurredAt.getTime() / DAY_MS)

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { optionalId, traceId } from '../../../contract/common.js'
 import type { ImportGroup, ImportRow } from '../../../contract/import.js'
 import { scoreInput, type ScoreInput } from '../../../contract/traces.js'
+import { cut } from '../../../platform/text/cut.js'
 import { draftFromLangfuse, type LangfuseRecord } from '../langfuse-draft.js'
 import { fieldsOf, type Imported, type Reading } from './read-chat.js'
 import { checked, RowFault } from './row-fault.js'
@@ -33,7 +34,7 @@ function columnScores(row: ImportRow, traceId: string): ScoreInput[] {
     [jsonOrText(cell) ?? []].flat().map((value: unknown, index) => {
       const isLong = typeof value === 'string' && value.length > 256
       const outcome = isLong ? { value: null, comment: value } : { value }
-      const id = `${name}:${index}:${JSON.stringify(value)}`.slice(0, 256).toWellFormed()
+      const id = cut(`${name}:${index}:${JSON.stringify(value)}`, 256)
       return checked(row, scoreInput, { id, traceId, name, ...outcome })
     }),
   )

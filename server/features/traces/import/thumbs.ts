@@ -1,3 +1,4 @@
+import { LONGEST_COMMENT } from '../../../contract/common.js'
 import type { ImportBatch, ImportRow } from '../../../contract/import.js'
 import type { ScoreInput } from '../../../contract/traces.js'
 import { quoted, RowFault } from './row-fault.js'
@@ -8,7 +9,6 @@ const DOWN =
   /^(?:👎|❌|(?:thumbs?)?down|downvoted?|n|no|false|bad|disliked?|negative|(?:not|un)helpful|差评?|点?踩|否|不好|不满意|没用|无用|没有?帮助|不喜欢)$/u
 const NO_VOTE = /^(?:|none|null|nan|n\/?a|neutral|unrated|无|未评价?|中评|一般)$/u
 const DECORATION = /[\s_:-]|\p{Emoji_Modifier}|\p{Variation_Selector}/gu
-const LONGEST_COMMENT = 10_000
 
 export interface ImportedVote {
   traceId: string

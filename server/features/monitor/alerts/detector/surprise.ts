@@ -1,4 +1,4 @@
-import { gammaln } from 'simple-statistics'
+import { logChoose } from '../../../../platform/statistics/log-choose.js'
 import { shareOf, sumOf, type Counts } from './history.js'
 
 export type Direction = 'up' | 'down'
@@ -24,9 +24,6 @@ function weighted(counts: Counts, worse: Direction): Sample {
 function stored({ count, hits }: Counts, worse: Direction): Sample {
   return { size: count, share: badShare(Math.min(1, hits / count), worse) }
 }
-
-const logChoose = (size: number, chosen: number) =>
-  gammaln(size + 1) - gammaln(chosen + 1) - gammaln(size - chosen + 1)
 
 /** Minus the log of Fisher's one-sided p-value, which holds at counts too low for a normal curve. */
 function fisherSurprise(recent: Sample, usual: Sample, dispersion: number): number {

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto'
+import { LONGEST_COMMENT } from '../../../../contract/common.js'
 import type { ScoreInput } from '../../../../contract/traces.js'
+import { cut } from '../../../../platform/text/cut.js'
 import type { LogRecord, TracePart } from '../span.js'
 import { fieldsOf, nameOf, numberOf, textOf } from './values.js'
 
 const LONGEST_NAME = 120
-const LONGEST_COMMENT = 10_000
 
 type Event = Pick<LogRecord, 'name' | 'attributes' | 'spanId'> & { body?: unknown }
 
@@ -18,19 +19,16 @@ export function readScores(traceId: string, parts: TracePart[]): ScoreInput[] {
   for (const event of events) {
     if (event.name !== 'gen_ai.evaluation.result') continue
     const given = { ...fieldsOf(event.body), ...event.attributes }
-    const name = cut(nameOf(given['gen_ai.evaluation.name']), LONGEST_NAME)
+    const name = cut(nameOf(given['gen_ai.evaluation.name']) ?? '', LONGEST_NAME)
     const value = numberOf(given['gen_ai.evaluation.score.value']) ?? null
     const label = nameOf(given['gen_ai.evaluation.score.label'])
     if (!name || (value === null && !label)) continue
-    const comment = cut(textOf(given['gen_ai.evaluation.explanation']), LONGEST_COMMENT)
+    const explanation = textOf(given['gen_ai.evaluation.explanation'])
+    const comment = explanation && cut(explanation, LONGEST_COMMENT)
     // The id is made of the content, so that the order of arrival decides nothing.
     const content = JSON.stringify([event.spanId, name, value, label])
     const id = `otel:${createHash('sha256').update(content).digest('hex').slice(0, 16)}`
     scores.set(id, { id, traceId, name, value, label, comment })
   }
   return [...scores.values()].sort((one, other) => one.id.localeCompare(other.id))
-}
-
-function cut(text: string | undefined, length: number): string | undefined {
-  return text?.slice(0, length).toWellFormed()
 }
