@@ -1,24 +1,14 @@
-import * as z from 'zod'
 import * as contract from '../../contract/access.js'
-import { recordDeed } from '../../platform/audit.js'
 import type { Context } from '../../platform/context.js'
 import { ADMINISTER, route, type Route } from '../../platform/http/route.js'
 import { acceptLink } from './accept-link.js'
-import { createInvitation, listInvitations, revokeInvitation } from './invitations.js'
 import type { KeyCache } from './key-cache.js'
-import { createKey, listKeys, revokeKey, rotateKey } from './keys.js'
+import { keyRoutes } from './key-routes.js'
 import { describeLink, openLink } from './links.js'
-import { changeRole, listMembers, removeMember } from './members.js'
 import { changeProject, createProject, projectsOf, readProject } from './projects.js'
 import { requireSameOrigin } from './same-origin.js'
 import type { Sessions } from './sessions.js'
-
-// No key may hand out access: it could give itself the scopes that it lacks.
-const ADMIN = { role: 'admin' } as const
-const DONE = { ok: true } as const
-
-const byId = z.object({ id: z.uuid() })
-const byUserId = z.object({ userId: z.string().regex(/^[\w-]{1,64}$/) })
+import { teamRoutes } from './team-routes.js'
 
 export function accessRoutes(context: Context, keys: KeyCache, sessions: Sessions): Route[] {
   return [
@@ -106,154 +96,6 @@ function projectRoutes({ db, clock }: Context, keys: KeyCache): Route[] {
       reply: contract.project,
       handle: ({ caller, body }) =>
         changeProject(db.prisma, caller.projectId, body).finally(keys.clear),
-    }),
-  ]
-}
-
-function keyDeed(action: string, { name, display, scopes }: contract.ApiKey) {
-  return { action, subject: name, detail: { key: display, scopes: scopes.join(' ') } }
-}
-
-function keyRoutes(context: Context, keys: KeyCache): Route[] {
-  const { db, clock } = context
-  return [
-    route({
-      method: 'get',
-      path: '/api/v1/keys',
-      summary: 'List keys',
-      rule: ADMIN,
-      reply: contract.keyList,
-      handle: async ({ caller }) => ({
-        keys: await listKeys(db.prisma, caller.projectId, clock.now()),
-      }),
-    }),
-    route({
-      method: 'post',
-      path: '/api/v1/keys',
-      summary: 'Make a key',
-      rule: ADMIN,
-      body: contract.newKey,
-      reply: contract.createdKey,
-      audit: ({ reply }) => keyDeed('key.create', reply),
-      handle: ({ caller, body }) => createKey(db.prisma, caller.projectId, body, clock.now()),
-    }),
-    route({
-      method: 'post',
-      path: '/api/v1/keys/:id/rotate',
-      summary: 'Replace a key, ending the old one now or after an overlap',
-      rule: ADMIN,
-      params: byId,
-      body: contract.keyRotation,
-      reply: contract.createdKey,
-      audit: ({ reply, body }) => ({
-        action: 'key.rotate',
-        subject: reply.name,
-        detail: { key: reply.display, ...body },
-      }),
-      handle: ({ caller: { projectId }, params, body }) =>
-        db.prisma
-          .$transaction((tx) => rotateKey(tx, { projectId, ...params, ...body }, clock.now()))
-          .finally(keys.clear),
-    }),
-    route({
-      method: 'delete',
-      path: '/api/v1/keys/:id',
-      summary: 'Revoke a key',
-      rule: ADMIN,
-      params: byId,
-      reply: contract.done,
-      async handle({ caller, params }) {
-        const key = await revokeKey(db.prisma, caller.projectId, params.id).finally(keys.clear)
-        await recordDeed(context, caller, keyDeed('key.revoke', key))
-        return DONE
-      },
-    }),
-  ]
-}
-
-function teamRoutes(context: Context): Route[] {
-  return [
-    route({
-      method: 'get',
-      path: '/api/v1/members',
-      summary: 'List members',
-      rule: ADMIN,
-      reply: contract.memberList,
-      handle: async ({ caller }) => ({
-        members: await listMembers(context.db.prisma, caller.projectId),
-      }),
-    }),
-    route({
-      method: 'patch',
-      path: '/api/v1/members/:userId',
-      summary: "Change a member's role",
-      rule: ADMIN,
-      params: byUserId,
-      body: contract.memberChange,
-      reply: contract.done,
-      async handle({ caller, params: { userId }, body }) {
-        const subject = await changeRole(
-          context,
-          { projectId: caller.projectId, userId },
-          body.role,
-        )
-        await recordDeed(context, caller, { action: 'member.role', subject, detail: body })
-        return DONE
-      },
-    }),
-    route({
-      method: 'delete',
-      path: '/api/v1/members/:userId',
-      summary: 'Remove a member',
-      rule: ADMIN,
-      params: byUserId,
-      reply: contract.done,
-      async handle({ caller, params: { userId } }) {
-        const subject = await removeMember(context, { projectId: caller.projectId, userId })
-        await recordDeed(context, caller, { action: 'member.remove', subject })
-        return DONE
-      },
-    }),
-    route({
-      method: 'get',
-      path: '/api/v1/invitations',
-      summary: 'List the invitations that can still be used',
-      rule: ADMIN,
-      reply: contract.invitationList,
-      handle: async ({ caller }) => ({
-        invitations: await listInvitations(context, caller.projectId),
-      }),
-    }),
-    route({
-      method: 'post',
-      path: '/api/v1/invitations',
-      summary: 'Make an invitation link',
-      rule: ADMIN,
-      body: contract.newInvitation,
-      reply: contract.createdInvitation,
-      audit: ({ reply: { id, email, role } }) => ({
-        action: 'invitation.create',
-        subject: id,
-        detail: { role, ...(email && { email }) },
-      }),
-      handle({ caller: { projectId, member }, body, request }) {
-        const openedAt = URL.parse(request.get('origin') ?? '')?.origin
-        const serverUrl = openedAt ?? `${request.protocol}://${request.host}`
-        return createInvitation(context, serverUrl, { ...body, projectId, invitedBy: member?.id })
-      },
-    }),
-    route({
-      method: 'delete',
-      path: '/api/v1/invitations/:id',
-      summary: 'Revoke an invitation',
-      rule: ADMIN,
-      params: byId,
-      reply: contract.done,
-      audit: ({ params }) => ({ action: 'invitation.revoke', subject: params.id }),
-      async handle({ caller, params }) {
-        await revokeInvitation(context, caller.projectId, params.id)
-        return DONE
-      },
     }),
   ]
 }

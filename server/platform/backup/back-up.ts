@@ -13,6 +13,7 @@ import { openEmbedded } from '../database/embedded/open.js'
 import { openPostgresql } from '../database/postgresql.js'
 import type { Engine } from '../database/types.js'
 import { StartError } from '../start-error.js'
+import { auditBackup } from './audit-backup.js'
 import type { Counts } from './format.js'
 import { verifyBackup } from './read-backup.js'
 import { BACKUP_PATH, readServerNote, type ServerNote } from './server-note.js'
@@ -37,9 +38,14 @@ export async function backUp(path: string, config: Config, log: Logger): Promise
 
 async function copyDatabase(config: Config, log: Logger, output: Writable) {
   const { databaseUrl, dataDir } = config
-  // The engine is opened without migrating: a backup made before an upgrade must change nothing.
+  // The engine is opened without migrating: a backup made before an upgrade must keep the old schema.
   async function copyFrom(engine: Engine) {
-    await writeBackup(engine.pool, config, systemClock.now(), output).finally(() => engine.close())
+    try {
+      await writeBackup(engine.pool, config, systemClock.now(), output)
+      await auditBackup(engine.pool, systemClock.now(), log)
+    } finally {
+      await engine.close()
+    }
   }
 
   if (databaseUrl) return copyFrom(await openPostgresql(databaseUrl, log))

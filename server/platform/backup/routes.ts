@@ -7,6 +7,7 @@ import type { Context } from '../context.js'
 import { hasBearerToken } from '../http/bearer.js'
 import { HttpProblem } from '../http/problem.js'
 import { route } from '../http/route.js'
+import { auditBackup } from './audit-backup.js'
 import { BACKUP_PATH, writeServerNote } from './server-note.js'
 import { writeBackup } from './write-backup.js'
 
@@ -30,6 +31,7 @@ export function backupEndpoint({ config, db, clock, log }: Context) {
       const spool = join(spoolFolder, randomUUID())
       try {
         await writeBackup(db.pool, config, clock.now(), createWriteStream(spool, { mode: 0o600 }))
+        await auditBackup(db.pool, clock.now(), log)
         log.info('Made a backup')
         await pipeline(createReadStream(spool), response.type('application/gzip'))
       } finally {

@@ -20,8 +20,8 @@ export function termsOf(words: Word[], shared: boolean[] = []): Terms {
   const discount = (index: number) => (shared[index] ? SHARED_WITH_CONTEXT : 1)
   words.forEach((word, index) => {
     const chinese = isChinese(word.text)
-    const weight = isFiller(word) ? FILLER : chinese ? CHINESE_CHARACTER : 1
-    add(word.stem, weight * discount(index))
+    const usualWeight = chinese ? CHINESE_CHARACTER : 1
+    add(word.stem, (isFiller(word) ? FILLER : usualWeight) * discount(index))
     const before = words[index - 1]
     if (!before || !word.joined) return
     add(pairOf(before, word), (chinese ? 1 : PAIR) * Math.min(discount(index), discount(index - 1)))

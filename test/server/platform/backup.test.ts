@@ -120,6 +120,16 @@ test('a backup made while a server writes holds one instant', async () => {
   expect(counts).toMatchObject({ z: counts.A, Trace: 1 })
 })
 
+test('a backup is in the audit log', async () => {
+  const backups = async () => {
+    const { body } = await app.api('GET', '/api/v1/audit')
+    return body.items.filter(({ action }) => action === 'instance.backup')
+  }
+  const before = await backups()
+  await backUp(join(folder, 'audited.gz'), app.context.config, silentLog)
+  expect(await backups()).toMatchObject([{ actor: 'tellback backup' }, ...before])
+})
+
 test("a project's key cannot make a backup", async () => {
   expect((await app.api('POST', '/api/v1/backup')).status).toBe(401)
 })

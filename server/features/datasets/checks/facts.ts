@@ -1,5 +1,9 @@
 const NUMBER = String.raw`\d+(?:[.,:/-]\d+)*`
-const UNITS = String.raw`(?:business |working |calendar )?(?:second|minute|hour|day|night|week|month|year)s?|percent|dollars?|euros?|pounds?|yuan|usd|eur|gbp|rmb|points?|miles?|inches|lbs?|[kmcg]?[gm]|ml|[kmgt]b|[ap]m`
+const UNITS = [
+  '(?:business |working |calendar )?(?:second|minute|hour|day|night|week|month|year)s?',
+  'percent|dollars?|euros?|pounds?|yuan|usd|eur|gbp|rmb|points?',
+  'miles?|inches|lbs?|[kmcg]?[gm]|ml|[kmgt]b|[ap]m',
+].join('|')
 const CHINESE_UNITS =
   '个?(?:工作日|小时|星期|月)|分钟|公斤|公里|厘米|美元|积分|[天日周年秒元块折次件岁克米倍点号]'
 

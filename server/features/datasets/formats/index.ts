@@ -10,8 +10,6 @@ import { promptfooConfig, promptfooPrompt } from './promptfoo-setup.js'
 import { promptfoo } from './promptfoo.js'
 import { ragas } from './ragas.js'
 
-export type { Format } from './format.js'
-
 export const FORMATS: Record<ExportFormat, Format> = {
   jsonl,
   csv,

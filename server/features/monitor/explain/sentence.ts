@@ -151,7 +151,8 @@ export function sentenceOf(found: Omit<Explanation, 'sentence'>, language: Langu
   const seen = [
     cause !== 'within' && words.mixMoved(who),
     cause !== 'mix' && !rivals && words.segmentsMoved(where),
-    ...(rivals ? [words.meanwhile(rivals)] : cause === 'mix' ? [] : suspects),
+    rivals && words.meanwhile(rivals),
+    ...(cause !== 'mix' && !rivals ? suspects : []),
     canary.verdict === 'inputs' && (cause !== 'mix' || rivals) && words.uncovered,
   ]
   return [moved, ...ofCanary, ...seen.filter(Boolean)].join(words.gap)

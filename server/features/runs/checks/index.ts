@@ -1,2 +1,2 @@
 export { applyRule, type Reply } from './apply-rule.js'
-export { gradeCase, type Grade, type GradeRubric } from './grade-case.js'
+export { gradeCase, type GradeRubric } from './grade-case.js'

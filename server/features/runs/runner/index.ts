@@ -1,4 +1,3 @@
-export type { GradeRubric, Reply } from '../checks/index.js'
 export { TargetError, type CallTarget } from './call-target.js'
 export { callerOf } from './remote-caller.js'
-export { runCases, type RunOptions } from './run-cases.js'
+export { runCases } from './run-cases.js'

@@ -11,7 +11,7 @@ import { gather, survey } from './groups.js'
 import { readRows, type ReadOptions } from './read-rows.js'
 import { FileError, LONGEST_ROW, TOO_LONG, type Source } from './source.js'
 
-export { FileError, type Column, type Source }
+export { FileError, type Source }
 export { readText } from './source.js'
 
 const BATCH_GROUPS = 200
