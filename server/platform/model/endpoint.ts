@@ -45,11 +45,13 @@ export async function removeEndpoint({ settings }: Context, projectId: number): 
   await settings.change(SECTION, projectId, SECTION.schema.parse({}))
 }
 
+export function noModel(): HttpProblem {
+  return new HttpProblem(409, 'no_model', 'No model is set. An admin can set one in Settings.')
+}
+
 export async function openEndpoint(context: Context, projectId: number) {
   const { baseUrl, model, sealedKey } = await stored(context, projectId)
-  if (!baseUrl) {
-    throw new HttpProblem(409, 'no_model', 'No model is set. An admin can set one in Settings.')
-  }
+  if (!baseUrl) throw noModel()
   const use = { projectId, address: baseUrl }
   const key = sealedKey && (await openCredential(context.secrets, use, sealedKey))
   return { baseUrl, model, key }

@@ -1,5 +1,6 @@
 import type { CaseContent, Check } from '../../../contract/cases.js'
 import { PLACEHOLDER } from '../../../contract/masking.js'
+import { lastQuestion } from '../../../platform/text/last-question.js'
 import { changedWords, isShortPhrase } from './changed-words.js'
 import { factsIn } from './facts.js'
 
@@ -19,7 +20,7 @@ export function proposePhrases(content: CaseContent): Check[] {
     return toChecks('contains', kept.length > 0 ? kept : factsIn(readable(good)))
   }
 
-  const question = content.input.findLast(({ role }) => role === 'user')?.content ?? ''
+  const question = lastQuestion(content.input) ?? ''
   // A good answer may well repeat what it was asked, or leave it out.
   const unasked = (phrase: string) => !says(question, phrase)
   const wrong = marked.filter((phrase) => !says(correction, phrase))

@@ -1,4 +1,5 @@
 import type { Case, CaseContent } from '../../../contract/cases.js'
+import { lastQuestion } from '../../../platform/text/last-question.js'
 import { CSV, csvTable } from './csv-table.js'
 import { expectedAnswer } from './expected-answer.js'
 import { CATEGORY_DETAILS, type Format } from './format.js'
@@ -6,7 +7,7 @@ import { CATEGORY_DETAILS, type Format } from './format.js'
 /** The columns that cases and labels share. */
 export const JUDGEMENT_COLUMNS: Record<string, (row: CaseContent) => unknown> = {
   verdict: (row) => row.verdict,
-  question: (row) => row.input.findLast(({ role }) => role === 'user')?.content,
+  question: (row) => lastQuestion(row.input),
   answer: (row) => row.answer,
   correction: (row) => row.correction,
   note: (row) => row.note,

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { Case } from '../../../contract/cases.js'
 import type { DatasetDiff } from '../../../contract/dataset-versions.js'
 import type { Database, Models } from '../../../platform/database/types.js'
+import { lastQuestion } from '../../../platform/text/last-question.js'
 import { casePages, differingFrom } from './case-pages.js'
 import { findVersionId } from './find-version.js'
 
@@ -47,6 +48,6 @@ async function changedFields(models: Models, versionId: number, after: Case): Pr
 }
 
 function questionOf({ input }: Case): string {
-  const question = input.findLast(({ role }) => role === 'user')?.content ?? ''
+  const question = lastQuestion(input) ?? ''
   return Array.from(question).slice(0, LONGEST_QUESTION).join('')
 }

@@ -5,7 +5,7 @@ import { connectedProjects, DESTINATION } from '../connection.js'
 import { ask, IMPORTED, traceWish } from './entries.js'
 
 /** Anyone with the public key can name traces that do not exist. */
-export const MOST_UNVERIFIED = 200
+const MOST_UNVERIFIED = 200
 const RECENT_MS = DAY_MS
 const UNVERIFIED = URGENCIES.indexOf('unverified')
 

@@ -1,10 +1,11 @@
 import * as z from 'zod'
 import { traceId as validTraceId } from '../../../contract/common.js'
+import { storableText } from '../../../platform/http/json-body.js'
 import type { Langfuse } from '../connection.js'
 import { OWN, type Window } from './entries.js'
 import { nextPage } from './read-traces.js'
 
-const text = z.string().transform((given) => given.toWellFormed().replaceAll('\0', '\u2400'))
+const text = z.string().transform(storableText)
 
 const wireScore = z.object({
   id: text,

@@ -70,5 +70,6 @@ export async function listIncidents(
   })
   const { rows, nextCursor } = pageOf(found, limit, ({ id }) => id)
   const open = await incident.count({ where: { projectId, closedAt: null } })
-  return { items: rows.map(await presenterOf(context, rows, language)), nextCursor, open }
+  const present = await presenterOf(context, rows, language)
+  return { items: rows.map(present), nextCursor, open }
 }

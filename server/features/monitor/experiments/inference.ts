@@ -78,7 +78,7 @@ interface Arm {
   expectedShare: number
 }
 
-export function isSplitOff(arms: Arm[]): boolean {
+function isSplitOff(arms: Arm[]): boolean {
   const total = arms.reduce((sum, { users }) => sum + users, 0)
   return arms.some(({ users, expectedShare }) => {
     const variance = total * expectedShare * (1 - expectedShare)

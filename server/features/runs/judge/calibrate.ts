@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { calibration } from '../../../contract/judges.js'
 import type { Context } from '../../../platform/context.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
+import { noModel } from '../../../platform/model/endpoint.js'
 import { post, type Entry, type Letter, type Outcome } from '../../../platform/outbox/index.js'
 import { APPLIES } from './applies.js'
 import { askJudge } from './ask-judge.js'
@@ -47,9 +48,7 @@ export async function startCalibration(context: Context, judge: StoredJudge, cho
   const { db, clock } = context
   const { projectId, id: judgeId } = judge
   const { enabled, model } = await readJudging(context, projectId)
-  if (!model) {
-    throw new HttpProblem(409, 'no_model', 'No model is set. An admin can set one in Settings.')
-  }
+  if (!model) throw noModel()
   if (!enabled) {
     throw new HttpProblem(409, 'judges_off', 'Judging is off. An admin can turn it on.')
   }

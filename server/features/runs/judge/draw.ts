@@ -1,4 +1,4 @@
-import { MINUTE_MS, DAY_MS, HOUR_MS } from '../../../platform/clock.js'
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Sql } from '../../../platform/database/types.js'

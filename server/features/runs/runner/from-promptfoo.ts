@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { CaseResult, RunFile } from '../../../contract/runs.js'
 import { StartError } from '../../../platform/start-error.js'
 import { cut } from '../../../platform/text/cut.js'
+import { lastQuestion } from '../../../platform/text/last-question.js'
 import { datasetHashOf, hashOf } from '../../datasets/index.js'
 import { decidingAttempt, QUESTION_LENGTH } from './attempts.js'
 
@@ -117,6 +118,6 @@ function statusOf({ failureReason, response, success, testCase }: Row): CaseResu
 
 function questionIn({ testCase: { vars, description } }: Row): string {
   const messages = exportedCase.safeParse(vars.case).data?.messages
-  const asked = messages?.findLast(({ role }) => role === 'user')?.content
+  const asked = lastQuestion(messages)
   return asked ?? description ?? JSON.stringify(vars)
 }

@@ -1,8 +1,9 @@
 import type { Case } from '../../../contract/cases.js'
 import { TEMPLATE_FIELD, type SentField } from '../../../contract/targets.js'
+import { lastQuestion } from '../../../platform/text/last-question.js'
 
 export function questionOf({ input }: Pick<Case, 'input'>): string {
-  return input.findLast(({ role }) => role === 'user')?.content ?? ''
+  return lastQuestion(input) ?? ''
 }
 
 export function sentCase(evalCase: Case): Record<SentField, unknown> {
