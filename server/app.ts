@@ -30,6 +30,7 @@ export async function startServer({ config, clock = systemClock }: ServerOptions
       ...access,
       routes,
       audit: auditor(context),
+      personAsks: jobs.personAsks,
       feedback: browserEndpoint(context, services),
       metrics,
       log,

@@ -40,7 +40,8 @@ export async function run(args) {
       await withServer(database, (app) => fill(app, Number(values.traces), database.filledAt))
       if (values.keep) await writeFile(values.keep, JSON.stringify(database))
     }
-    for (const part of values.parts.split(',')) await withServer(database, PARTS[part])
+    for (const part of values.parts.split(',').filter(Boolean))
+      await withServer(database, PARTS[part])
   } finally {
     if (!values.keep) await database.remove()
   }

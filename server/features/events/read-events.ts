@@ -9,18 +9,20 @@ export type StoredEvent = Event & {
 }
 export type EventOf<Type extends Event['type']> = Extract<StoredEvent, { type: Type }>
 
+type Columns = 'id' | 'traceId' | 'projectId' | 'verified' | 'addressHash' | 'receivedAt'
+type EventRow = Pick<StoredEvent, Columns> & { traceKey: string; data: StoredEvent }
+
 /** Each trace's events in the order of their arrival, by trace key. */
 export async function readEvents(sql: Sql, keys: string[]): Promise<Map<string, StoredEvent[]>> {
-  const { rows } = await sql.query<{ traceKey: string; event: StoredEvent }>(
-    `SELECT "traceKey", data || jsonb_build_object(
-       'id', id, 'type', type, 'traceId', "traceId", 'projectId', "projectId", 'verified', verified,
-       'addressHash', "addressHash",
-       'receivedAt', date_part('epoch', "receivedAt") * 1000) AS event
-     FROM "Event" WHERE "traceKey" = ANY($1::uuid[]) ORDER BY "receivedAt", id`,
+  const { rows } = await sql.query<EventRow>(
+    `SELECT "traceKey", id, type, "traceId", "projectId", verified, "addressHash", data,
+            date_part('epoch', "receivedAt") * 1000 AS "receivedAt"
+     FROM "Event" WHERE "traceKey" = ANY($1::uuid[]) ORDER BY "Event"."receivedAt", id`,
     [keys],
   )
   const events = new Map<string, StoredEvent[]>()
-  for (const { traceKey, event } of rows) {
+  for (const { traceKey, data, ...columns } of rows) {
+    const event = Object.assign(data, columns)
     const earlier = events.get(traceKey)
     if (earlier) earlier.push(event)
     else events.set(traceKey, [event])

@@ -15,7 +15,7 @@ const STORE = `
       CASE WHEN data ?| '{comment,text}' AND (SELECT text FROM "Trace" WHERE key = "traceKey") = 'withheld'
            THEN ${WITHOUT_TEXT} ELSE data END,
       $2::timestamptz
-    FROM jsonb_to_recordset($1::jsonb) AS incoming(
+    FROM json_to_recordset($1::json) AS incoming(
       "traceKey" uuid, id text, "projectId" int, "traceId" text, type text, verified boolean,
       "addressHash" text, data jsonb)
     WHERE NOT EXISTS (SELECT FROM "Tombstone" WHERE key = "traceKey" OFFSET 0)

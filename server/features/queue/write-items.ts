@@ -46,7 +46,7 @@ const NEW_VALUES = Object.values(UPDATES).join()
 
 const UPSERT = `
   INSERT INTO "Item" AS item (${INSERTED})
-  SELECT ${INSERTED} FROM jsonb_populate_recordset(NULL::"Item", $1::jsonb)
+  SELECT ${INSERTED} FROM json_populate_recordset(NULL::"Item", $1::json)
   ON CONFLICT ("traceKey") DO UPDATE SET (${UPDATED.join()}) = (${NEW_VALUES})
   WHERE (${UPDATED.map((column) => `item.${column}`).join()}) IS DISTINCT FROM (${NEW_VALUES})`
 

@@ -6,8 +6,9 @@ import { readSettings } from '../../platform/settings.js'
 import { adoptConversations, PRODUCTION } from '../traces/index.js'
 import { detect } from './detect.js'
 import { loadTurns } from './load-turns.js'
-import { outliveText, signalsNearExpiry } from './outlive-text.js'
+import { keysToRecall, outliveText } from './outlive-text.js'
 import { DETECTION_SETTINGS } from './settings.js'
+import { readStoredSignals, replaceSignals } from './stored-signals.js'
 import type { Turn } from './turn.js'
 
 export interface SignalledTrace {
@@ -36,7 +37,7 @@ export async function deriveSignals(
   const traces: SignalledTrace[] = []
   const later: { entry: string; at: number }[] = []
   const turns = await loadTurns(sql, keys, 1)
-  const stored = await signalsNearExpiry(sql, turns)
+  const stored = await readStoredSignals(sql, turns.flatMap(keysToRecall))
   const broken = await checkRules(sql, turns)
   const settingsByProject = new Map<number, DetectionSettings>()
   for (const turn of turns) {
@@ -56,7 +57,7 @@ export async function deriveSignals(
     })
     if (lookAgainAt) later.push({ entry: turn.key, at: lookAgainAt })
   }
-  await replaceSignals(sql, traces)
+  await replaceSignals(sql, traces, stored)
   await enqueueLater(sql, 'derive', later)
   return traces
 }
@@ -70,23 +71,4 @@ function identify({ trace, events: [first] }: Turn) {
   if (!first) return null
   const { projectId, traceId, receivedAt } = first
   return { projectId, traceId, environment: PRODUCTION, occurredAt: receivedAt }
-}
-
-async function replaceSignals(sql: Sql, traces: SignalledTrace[]): Promise<void> {
-  const rows = traces.flatMap(({ traceKey, projectId, occurredAt, signals }) =>
-    signals.map((signal) => ({ traceKey, projectId, occurredAt: new Date(occurredAt), ...signal })),
-  )
-  await sql.query(
-    `WITH found AS (SELECT * FROM jsonb_populate_recordset(NULL::"Signal", $2::jsonb)),
-     withdrawn AS (
-       DELETE FROM "Signal" WHERE "traceKey" = ANY($1::uuid[])
-         AND ("traceKey", kind) NOT IN (SELECT "traceKey", kind FROM found)
-     )
-     INSERT INTO "Signal" AS signal SELECT * FROM found
-     ON CONFLICT ("traceKey", kind) DO UPDATE
-       SET verified = EXCLUDED.verified, evidence = EXCLUDED.evidence,
-           "occurredAt" = EXCLUDED."occurredAt"
-       WHERE signal IS DISTINCT FROM EXCLUDED`,
-    [traces.map(({ traceKey }) => traceKey), JSON.stringify(rows)],
-  )
 }

@@ -1,27 +1,14 @@
 import type { Signal } from '../../contract/signals.js'
-import type { Sql } from '../../platform/database/types.js'
+import type { StoredSignals } from './stored-signals.js'
 import type { Turn } from './turn.js'
 
-type Stored = Map<string, Signal[]>
-
-/** The stored signals of the turns that can no longer be detected afresh. */
-export async function signalsNearExpiry(sql: Sql, turns: Turn[]): Promise<Stored> {
-  const keys = turns.flatMap(({ key, trace, previous, next }) => {
-    if (previous?.expired) return [key, previous.key]
-    return trace?.expired || next?.expired ? [key] : []
-  })
-  if (keys.length === 0) return new Map()
-  const { rows } = await sql.query<{ traceKey: string; signals: Signal[] }>(
-    `SELECT "traceKey",
-       jsonb_agg(jsonb_build_object('kind', kind, 'verified', verified, 'evidence', evidence)) AS signals
-     FROM "Signal" WHERE "traceKey" = ANY($1::uuid[]) GROUP BY 1`,
-    [keys],
-  )
-  return new Map(rows.map(({ traceKey, signals }) => [traceKey, signals]))
+/** The traces whose stored signals `outliveText` needs for this turn. */
+export function keysToRecall({ key, previous }: Turn): string[] {
+  return previous?.expired ? [key, previous.key] : [key]
 }
 
 /** Text that expired takes no signal with it and makes none. Votes can still be changed. */
-export function outliveText(turn: Turn, found: Signal[], stored: Stored): Signal[] {
+export function outliveText(turn: Turn, found: Signal[], stored: StoredSignals): Signal[] {
   const { trace, previous, next } = turn
   const own = stored.get(turn.key) ?? []
   if (trace?.expired || next?.expired) {

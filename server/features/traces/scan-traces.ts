@@ -51,7 +51,13 @@ async function narrowestSource(sql: Sql, { projectId, filter }: Scan): Promise<S
 }
 
 /** The next candidates. A text's length is known without reading the text. */
-async function readSlice(sql: Sql, source: Source, filter: TraceFilter, after?: Position) {
+async function readSlice(
+  sql: Sql,
+  source: Source,
+  filter: TraceFilter,
+  most: number,
+  after?: Position,
+) {
   const size = filter.search
     ? `(SELECT coalesce(octet_length(question), 0) + coalesce(octet_length(answer), 0)
         FROM "Trace" WHERE key = candidate.key)`
@@ -63,14 +69,14 @@ async function readSlice(sql: Sql, source: Source, filter: TraceFilter, after?: 
         WHERE "occurredAt" >= ${bind(filter.from ? new Date(filter.from) : '-infinity')}
           AND ("occurredAt", key) < (${bind(after?.occurredAt ?? 'infinity')}::timestamptz,
                                      ${bind(after?.key ?? LOWEST_KEY)}::uuid)
-        ORDER BY "occurredAt" DESC, key DESC LIMIT ${SLICE_TRACES + 1}
+        ORDER BY "occurredAt" DESC, key DESC LIMIT ${most + 1}
       ) candidate ORDER BY "occurredAt" DESC, key DESC`,
     ),
   )
   const slice: Position[] = []
   let bytes = 0
   for (const row of rows) {
-    if (slice.length === SLICE_TRACES || bytes >= SLICE_BYTES) break
+    if (slice.length === most || bytes >= SLICE_BYTES) break
     slice.push(row)
     bytes += row.bytes ?? 0
   }
@@ -104,7 +110,9 @@ export async function scanTraces(
   const end = filter.to ? { occurredAt: new Date(filter.to), key: LOWEST_KEY } : undefined
   let next = scan.after ?? end
   for (let count = 0; count < SLICES_PER_SCAN; count++) {
-    const { slice, isLast } = await readSlice(sql, source, filter, next)
+    // Often every candidate matches, so the first slice is only a page.
+    const most = count === 0 ? Math.min(limit + 1, SLICE_TRACES) : SLICE_TRACES
+    const { slice, isLast } = await readSlice(sql, source, filter, most, next)
     found.push(...(await matchesIn(sql, scan, slice)))
     if (found.length > limit) return { found: found.slice(0, limit), next: found[limit - 1] }
     if (isLast) return { found }

@@ -2,12 +2,27 @@ import type { Express } from 'express'
 import type { Auditor } from '../audit.js'
 import { bodyReader, MEBIBYTE, parseJsonBody } from './json-body.js'
 import { HttpProblem, parseOrRefuse } from './problem.js'
-import type { Guard, Route } from './route.js'
+import { EXPORT, type Guard, type Route } from './route.js'
 
-export function mountRoutes(app: Express, routes: Route[], guard: Guard, audit: Auditor): void {
+export interface RouteHooks {
+  guard: Guard
+  audit: Auditor
+  /** Returns what to call when the request has been answered. */
+  personAsks: () => () => void
+}
+
+/** Ingest and downloads are not: nobody sits and waits for one of their statements. */
+const isForPeople = ({ rule }: Route) => typeof rule === 'object' && rule.role && rule !== EXPORT
+
+export function mountRoutes(
+  app: Express,
+  routes: Route[],
+  { guard, audit, personAsks }: RouteHooks,
+): void {
   for (const route of routes) {
     const readBody = bodyReader(route.bodyLimit ?? MEBIBYTE)
     app[route.method](route.path, async (request, response) => {
+      if (isForPeople(route)) response.once('close', personAsks())
       response.setHeader('Cache-Control', 'no-store')
       if (request.url.includes('%00')) {
         throw new HttpProblem(400, 'invalid', 'The address holds a NUL character')

@@ -1,21 +1,18 @@
 import type { RequestListener } from 'node:http'
 import express, { type ErrorRequestHandler } from 'express'
 import type { Logger } from 'pino'
-import type { Auditor } from '../audit.js'
 import type { Metrics } from '../metrics.js'
 import { assets } from './assets.js'
 import { asProblem, sendProblem } from './errors.js'
-import { mountRoutes } from './mount.js'
+import { mountRoutes, type RouteHooks } from './mount.js'
 import { observed } from './observe.js'
 import { HttpProblem } from './problem.js'
-import type { Guard, Route } from './route.js'
+import type { Route } from './route.js'
 
 const FEEDBACK_PATH = /^\/v1\/feedback\/?(?:\?|$)/
 
-interface Parts {
+interface Parts extends RouteHooks {
   routes: Route[]
-  guard: Guard
-  audit: Auditor
   authHandler: express.RequestHandler
   feedback: RequestListener
   trustedProxies: string[]
@@ -25,16 +22,15 @@ interface Parts {
 
 export function webApp({
   routes,
-  guard,
-  audit,
   authHandler,
   feedback,
   trustedProxies,
   metrics,
   log,
+  ...hooks
 }: Parts): RequestListener {
   const app = express().disable('x-powered-by').disable('etag').set('trust proxy', trustedProxies)
-  mountRoutes(app, routes, guard, audit)
+  mountRoutes(app, routes, hooks)
   app.all('/api/auth/*splat', authHandler)
   app.use(assets())
   app.use((request) => {

@@ -4,6 +4,7 @@ import { inBatchTransaction } from '../database/transaction.js'
 import type { Database, Sql } from '../database/types.js'
 import { busy } from '../http/problem.js'
 import type { JobEntries, JobKind } from './enqueue.js'
+import { createPace } from './pace.js'
 import { runBatch, type JobHandler } from './run-batch.js'
 
 const LARGEST_BACKLOG = 500_000
@@ -18,6 +19,7 @@ export type Jobs = ReturnType<typeof createJobs>
 /** Durable background work, in batches, on the same database as the data. */
 export function createJobs(db: Database, clock: Clock, log: Logger) {
   const runners = new Map<string, (sql: Sql) => ReturnType<typeof runBatch>>()
+  const pace = createPace(db.engine)
   const unscheduled = new Map<string, number>()
   const startedAt = clock.now().getTime()
   let knownBacklog = 0
@@ -59,7 +61,13 @@ export function createJobs(db: Database, clock: Clock, log: Logger) {
       if (!due || !run) continue
       running = true
       try {
-        const outcome = await inBatchTransaction(db.pool, run)
+        await pace.giveWay()
+        let began = 0
+        const outcome = await inBatchTransaction(db.pool, (sql) => {
+          began = performance.now()
+          return run(sql)
+        })
+        pace.record(kind, outcome?.done ?? 0, performance.now() - began)
         await outcome?.afterCommit?.()
         more ||= Boolean(outcome?.more)
       } finally {
@@ -100,9 +108,12 @@ export function createJobs(db: Database, clock: Clock, log: Logger) {
 
   return {
     wake,
+    personAsks: pace.personAsks,
 
     handle<Kind extends JobKind>(kind: Kind, handler: JobHandler<JobEntries[Kind]>): void {
-      runners.set(kind, (sql) => runBatch(sql, { kind, handler, now: clock.now(), log }))
+      runners.set(kind, (sql) =>
+        runBatch(sql, { kind, handler, size: pace.batchSizeOf(kind), now: clock.now(), log }),
+      )
     },
 
     /** Runs on one replica at a time. `work` returns true while it has more to do at once. */
@@ -118,7 +129,7 @@ export function createJobs(db: Database, clock: Clock, log: Logger) {
         return more ? wake : undefined
       }
       unscheduled.set(kind, intervalMs)
-      runners.set(kind, (sql) => runBatch(sql, { kind, handler, now: clock.now(), log }))
+      runners.set(kind, (sql) => runBatch(sql, { kind, handler, size: 1, now: clock.now(), log }))
     },
 
     async backlog(): Promise<number> {

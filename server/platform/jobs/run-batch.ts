@@ -17,6 +17,8 @@ interface DueJob {
 interface Batch<Entry> {
   kind: string
   handler: JobHandler<Entry>
+  /** The most entries to take. */
+  size: number
   now: Date
   log: Logger
 }
@@ -29,7 +31,8 @@ export async function holdOffJobs(sql: Sql, kind: string): Promise<void> {
 }
 
 /** Null when nothing was run. Replicas take turns on a kind, so a stale result never wins. */
-export async function runBatch<Entry>(sql: Sql, { kind, handler, now, log }: Batch<Entry>) {
+export async function runBatch<Entry>(sql: Sql, batch: Batch<Entry>) {
+  const { kind, handler, size, now, log } = batch
   const lock = await sql.query<{ held: boolean }>(
     'SELECT pg_try_advisory_xact_lock(hashtext($1)) AS held',
     [lockName(kind)],
@@ -41,33 +44,48 @@ export async function runBatch<Entry>(sql: Sql, { kind, handler, now, log }: Bat
      ORDER BY "runAt", id LIMIT ${BATCH_SIZE}`,
     [kind, now],
   )
-  const jobs = oneBatch(due.rows)
+  const jobs = oneBatch(due.rows, size)
   if (!jobs[0]) return null
-  const taken = await sql.query<{ entries: Entry[] }>(
-    'DELETE FROM "Job" WHERE id = ANY($1::bigint[]) RETURNING entries',
-    [jobs.map(({ id }) => id)],
-  )
-  const entries = taken.rows.flatMap((job) => job.entries)
+  const { entries, isLeft } = await take<Entry>(sql, jobs, size)
 
   await sql.query('SAVEPOINT batch')
   try {
-    return { afterCommit: await handler(sql, entries), more: jobs.length < due.rows.length }
+    const more = isLeft || jobs.length < due.rows.length
+    return { afterCommit: await handler(sql, entries), more, done: entries.length }
   } catch (error) {
     if (isStorageUnavailable(error)) throw error
     log.error({ err: error, kind, entries: entries.length }, 'background work failed')
     await sql.query('ROLLBACK TO SAVEPOINT batch')
     await requeue(sql, { kind, entries, attempts: jobs[0].attempts + 1, now, error })
-    return { afterCommit: undefined, more: true }
+    return { afterCommit: undefined, more: true, done: 0 }
   }
 }
 
+/** Removes the jobs. Of the last, what is past `size` stays where it was in the order. */
+async function take<Entry>(sql: Sql, jobs: DueJob[], size: number) {
+  const { rows } = await sql.query<{ id: string; entries: Entry[] }>(
+    'SELECT id, entries FROM "Job" WHERE id = ANY($1::bigint[])',
+    [jobs.map(({ id }) => id)],
+  )
+  const byId = new Map(rows.map(({ id, entries }) => [id, entries]))
+  const entries = jobs.flatMap(({ id }) => byId.get(id) ?? [])
+  const left = entries.splice(size)
+  const keptId = left.length > 0 ? jobs.at(-1)?.id : null
+  await sql.query(
+    `WITH kept AS (UPDATE "Job" SET entries = $3, size = $4 WHERE id = $2)
+     DELETE FROM "Job" WHERE id = ANY($1::bigint[]) AND id IS DISTINCT FROM $2`,
+    [jobs.map(({ id }) => id), keptId, JSON.stringify(left), left.length],
+  )
+  return { entries, isLeft: left.length > 0 }
+}
+
 // A job that has failed runs alone, so that it cannot fail others again.
-function oneBatch(due: DueJob[]): DueJob[] {
+function oneBatch(due: DueJob[], most: number): DueJob[] {
   if (due[0]?.attempts) return due.slice(0, 1)
   const batch: DueJob[] = []
   let size = 0
   for (const job of due) {
-    if (job.attempts > 0 || size >= BATCH_SIZE) break
+    if (job.attempts > 0 || size >= most) break
     batch.push(job)
     size += job.size
   }

@@ -1,5 +1,6 @@
 import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Sql } from '../../../platform/database/types.js'
+import type { SignalledTrace } from '../../signals/index.js'
 import { removeComments } from './remove-text.js'
 import { TRACES_AT_ONCE } from './settings.js'
 
@@ -9,8 +10,8 @@ const SHORTEST_WAIT_MS = 120 * MINUTE_MS
 // Comparing a status as text keeps the planner on the item's key, off the queue's index.
 const NOTE = `
   WITH changed AS (
-    SELECT key, "projectId", (SELECT text FROM "Trace" WHERE key = given.key)
-    FROM unnest($1::uuid[], $2::int[]) given(key, "projectId")
+    SELECT key, "projectId", held, vouched, CASE WHEN held THEN (SELECT text FROM "Trace" WHERE key = given.key) END AS text
+    FROM unnest($1::uuid[], $2::int[], $4::bool[], $5::bool[]) given(key, "projectId", held, vouched)
   ),
   joined AS (
     DELETE FROM "Straggler"
@@ -18,9 +19,7 @@ const NOTE = `
   ),
   noted AS (
     INSERT INTO "Straggler" AS straggler ("traceKey", "projectId", "receivedAt", unverified)
-    SELECT key, "projectId", $3, text IS NULL
-      AND NOT EXISTS (SELECT FROM "Event" WHERE "traceKey" = key AND verified OFFSET 0)
-      AND NOT EXISTS (SELECT FROM "Score" WHERE "traceKey" = key OFFSET 0)
+    SELECT key, "projectId", $3, NOT held AND NOT vouched
     FROM changed WHERE text IS DISTINCT FROM 'kept'
     ON CONFLICT ("traceKey") DO UPDATE SET unverified = false
       WHERE straggler.unverified AND NOT EXCLUDED.unverified
@@ -42,22 +41,28 @@ const NOTE = `
 export async function noteStragglers(
   sql: Sql,
   changedKeys: string[],
-  derived: { traceKey: string; projectId: number }[],
+  derived: SignalledTrace[],
   now: Date,
 ): Promise<void> {
-  const projects = new Map(derived.map(({ traceKey, projectId }) => [traceKey, projectId]))
-  const unknown = changedKeys.filter((key) => !projects.has(key))
-  if (unknown.length > 0) {
-    const scored = await sql.query<{ traceKey: string; projectId: number }>(
-      'SELECT DISTINCT "traceKey", "projectId" FROM "Score" WHERE "traceKey" = ANY($1::uuid[])',
-      [unknown],
-    )
-    for (const { traceKey, projectId } of scored.rows) projects.set(traceKey, projectId)
-  }
+  const changed = new Map(
+    derived.map(({ traceKey, projectId, turn }) => {
+      const vouched = turn.events.some(({ verified }) => verified)
+      return [traceKey, { projectId, held: turn.trace !== null, vouched }]
+    }),
+  )
+  const scored = await sql.query<{ traceKey: string; projectId: number }>(
+    'SELECT DISTINCT "traceKey", "projectId" FROM "Score" WHERE "traceKey" = ANY($1::uuid[])',
+    [changedKeys.filter((key) => !changed.get(key)?.held)],
+  )
+  for (const { traceKey, projectId } of scored.rows)
+    changed.set(traceKey, { projectId, held: false, vouched: true })
+  const states = [...changed.values()]
   const { rows } = await sql.query<{ key: string }>(NOTE, [
-    [...projects.keys()],
-    [...projects.values()],
+    [...changed.keys()],
+    states.map(({ projectId }) => projectId),
     now,
+    states.map(({ held }) => held),
+    states.map(({ vouched }) => vouched),
   ])
   // A comment that came before its trace could not know that the tenant stores no text.
   await removeComments(

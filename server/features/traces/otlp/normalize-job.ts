@@ -16,7 +16,7 @@ import { mappingSection } from './mapping.js'
 import { identify, normalize } from './normalize/index.js'
 import type { AttributeMapping, StoredPart } from './span.js'
 
-const BYTES_A_RUN = 2 * MEBIBYTE
+const BYTES_A_RUN = 4 * MEBIBYTE
 
 interface Pending {
   key: string

@@ -54,7 +54,7 @@ const COLUMNS =
 const STORE = `
   WITH stored AS (
     INSERT INTO "SpanBatch" (${COLUMNS}, "receivedAt")
-    SELECT ${COLUMNS}, $2::timestamptz FROM jsonb_populate_recordset(NULL::"SpanBatch", $1::jsonb)
+    SELECT ${COLUMNS}, $2::timestamptz FROM json_populate_recordset(NULL::"SpanBatch", $1::json)
     ON CONFLICT DO NOTHING
     RETURNING "traceKey"
   )

@@ -5,6 +5,7 @@ import type { Engine } from '../types.js'
 import { prepareFolder } from './folder.js'
 import { scheduleHousekeeping } from './housekeeping.js'
 import { lockDataDir } from './lock.js'
+import { PreparingClient } from './preparing-client.js'
 import { workerSocket } from './socket.js'
 import { superviseThread } from './supervise.js'
 import type { Thread } from './thread.js'
@@ -22,6 +23,7 @@ export async function openEmbedded(dataDir: string, log: Logger): Promise<Embedd
   })
   const pool = createPool(
     {
+      Client: PreparingClient,
       stream: () => workerSocket(async () => (await supervisor.thread()).worker),
       // The engine has one session. A second connection would share the first one's transaction.
       max: 1,

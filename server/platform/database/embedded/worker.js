@@ -15,7 +15,7 @@ const settings = [
   'wal_sync_method=fsync',
   'max_wal_size=128MB',
   // All of it is resident from the start. The operating system caches the rest.
-  'shared_buffers=32MB',
+  'shared_buffers=96MB',
   // ANALYZE holds the only connection, for a time in proportion to this.
   'default_statistics_target=25',
 ]
@@ -67,8 +67,13 @@ async function handle(request) {
       await database.exec('DISCARD ALL')
       return
     case 'send': {
-      // PGlite reuses its buffer, so the reply is a copy.
-      const bytes = (await database.execProtocolRaw(request.bytes)).slice()
+      // As a stream, the reply is not parsed here as well. PGlite reuses each piece's memory.
+      /** @type {Uint8Array[]} */
+      const pieces = []
+      await database.execProtocolRawStream(request.bytes, {
+        onRawData: (piece) => pieces.push(piece.slice()),
+      })
+      const bytes = new Uint8Array(Buffer.concat(pieces))
       const panicked = Buffer.from(bytes.buffer).includes(panicSeverity)
       port.postMessage({ connection: request.connection, bytes }, [bytes.buffer])
       // PGlite would carry on with half-changed memory. A new thread recovers from the log.
