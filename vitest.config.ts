@@ -9,6 +9,8 @@ function project(name: string, databaseUrl: string, exclude: string) {
       include: ['test/server/**/*.test.ts'],
       exclude: [exclude],
       env: { TEST_DATABASE_URL: databaseUrl },
+      // Loading the server's modules afresh for each file would take as long as the tests do.
+      isolate: false,
       testTimeout: 60_000,
       hookTimeout: 120_000,
     },

@@ -1,16 +1,20 @@
 #!/usr/bin/env node
 import { Command } from 'commander'
-import { backupCommand, restoreCommand } from './cli/backup.js'
-import { demoCommand } from './cli/demo.js'
-import { exportCommand } from './cli/export.js'
-import { gateCommand } from './cli/gate.js'
-import { importCommand } from './cli/import.js'
-import { resetPasswordCommand } from './cli/reset-password.js'
-import { runCommand } from './cli/run.js'
-import { serveCommand } from './cli/serve.js'
-import { taxonomyCommand } from './cli/taxonomy.js'
 import { StartError } from './platform/start-error.js'
 import { VERSION } from './platform/version.js'
+
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ['serve', async () => (await import('./cli/serve.js')).serveCommand],
+  ['demo', async () => (await import('./cli/demo.js')).demoCommand],
+  ['import', async () => (await import('./cli/import.js')).importCommand],
+  ['export', async () => (await import('./cli/export.js')).exportCommand],
+  ['run', async () => (await import('./cli/run.js')).runCommand],
+  ['gate', async () => (await import('./cli/gate.js')).gateCommand],
+  ['taxonomy', async () => (await import('./cli/taxonomy.js')).taxonomyCommand],
+  ['backup', async () => (await import('./cli/backup.js')).backupCommand],
+  ['restore', async () => (await import('./cli/backup.js')).restoreCommand],
+  ['reset-password', async () => (await import('./cli/reset-password.js')).resetPasswordCommand],
+])
 
 const HELP = `
 New here? Run "tellback demo".
@@ -21,19 +25,15 @@ Commands that work on a running server read:
 
 const program = new Command('tellback')
   .description('Turn what users do after an AI answer into eval cases.')
-  .version(VERSION, '-V')
+  .version(VERSION)
+  // After a command's name, --version is that command's own.
+  .enablePositionalOptions()
   .showHelpAfterError('Add --help for usage.')
   .addHelpText('after', HELP)
-  .addCommand(serveCommand)
-  .addCommand(demoCommand)
-  .addCommand(importCommand)
-  .addCommand(exportCommand)
-  .addCommand(runCommand)
-  .addCommand(gateCommand)
-  .addCommand(taxonomyCommand)
-  .addCommand(backupCommand)
-  .addCommand(restoreCommand)
-  .addCommand(resetPasswordCommand)
+
+// A command loads only itself, for a quick start and a small server. Help needs them all.
+const named = COMMANDS.get(process.argv[2] ?? '')
+for (const load of named ? [named] : COMMANDS.values()) program.addCommand(await load())
 
 try {
   await program.parseAsync()

@@ -3,7 +3,7 @@ import { expect, onTestFinished } from 'vitest'
 import { readConfig } from '../../server/platform/config.js'
 import { openDatabase } from '../../server/platform/database/open.js'
 import { silentLog } from './database.js'
-import { processKeys, sourceServer, startServerProcess } from './server-process.js'
+import { processKeys, testedServer, startServerProcess } from './server-process.js'
 import { clientOf } from './server.js'
 
 const WRITERS = 6
@@ -11,7 +11,7 @@ const RETRY_MS = 50
 
 /** A server in a process of its own, which ends with the test. */
 export async function startKillable(env) {
-  const server = await startServerProcess(sourceServer, env)
+  const server = await startServerProcess(testedServer, env)
   onTestFinished(async () => {
     await server.stop('SIGKILL')
   })

@@ -4,7 +4,13 @@ import { createInterface } from 'node:readline'
 import { text } from 'node:stream/consumers'
 
 export const builtServer = ['dist/server/main.js', 'serve']
-export const sourceServer = ['--import', 'tsx', 'server/main.ts', 'serve']
+
+/** `npm test` has just built it, and the build starts in a third of the time. Otherwise it may be stale. */
+export const tellback =
+  process.env.npm_lifecycle_event === 'test'
+    ? ['dist/server/main.js']
+    : ['--import', 'tsx', 'server/main.ts']
+export const testedServer = [...tellback, 'serve']
 
 export const processKeys = { publicKey: 'pk_process', secretKey: 'sk_process' }
 

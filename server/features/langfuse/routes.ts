@@ -1,11 +1,9 @@
 import { langfuseConnection, langfuseStatus } from '../../contract/langfuse.js'
 import type { Context } from '../../platform/context.js'
-import { ADMINISTER, READ, route, type Route } from '../../platform/http/route.js'
+import { ADMINISTER, READ, route, SIGNED_IN_ADMIN, type Route } from '../../platform/http/route.js'
 import { settingsRoutes } from '../../platform/settings.js'
 import { connect, disconnect, LANGFUSE_SETTINGS, readConnection } from './connection.js'
 
-/** No secret key may choose where a project's data is sent. */
-const SIGNED_IN_ADMIN = { role: 'admin' } as const
 const path = '/api/v1/langfuse'
 
 export function langfuseRoutes(context: Context): Route[] {

@@ -19,6 +19,8 @@ export const EXPORT = { role: 'lead', scope: 'read' } satisfies ProjectRule
 export const REVIEW = { role: 'annotator', scope: 'manage' } satisfies ProjectRule
 export const CURATE = { role: 'lead', scope: 'manage' } satisfies ProjectRule
 export const ADMINISTER = { role: 'admin', scope: 'manage' } satisfies ProjectRule
+/** For what no secret key may do, such as choosing where data is sent. */
+export const SIGNED_IN_ADMIN = { role: 'admin' } satisfies ProjectRule
 
 /** `open` routes check their own credential, such as a public key or a one-time link. */
 export type Rule = ProjectRule | 'signed-in' | 'owner' | 'open'

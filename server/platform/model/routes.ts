@@ -1,12 +1,10 @@
 import * as z from 'zod'
 import { modelEndpoint, modelEndpointInput, modelStatus } from '../../contract/model.js'
 import type { Context } from '../context.js'
-import { READ, route, type ProjectRule, type Route } from '../http/route.js'
+import { READ, route, SIGNED_IN_ADMIN, type Route } from '../http/route.js'
 import { askModel } from './ask-model.js'
 import { describeEndpoint, removeEndpoint, saveEndpoint } from './endpoint.js'
 
-/** No secret key may choose where notes are sent. */
-const SIGNED_IN_ADMIN = { role: 'admin' } satisfies ProjectRule
 const path = '/api/v1/model/endpoint'
 
 export function modelRoutes(context: Context): Route[] {

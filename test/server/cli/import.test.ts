@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { importFile } from '../../../server/features/traces/import/file/index.js'
+import { tellback } from '../../support/server-process.js'
 import { useTestServer } from '../../support/use-server.js'
 
 const app = useTestServer()
@@ -24,7 +25,7 @@ function command(content, ...flags): Promise<{ code; output }> {
   const folder = mkdtempSync(join(tmpdir(), 'tellback-import-'))
   onTestFinished(() => rmSync(folder, { recursive: true }))
   writeFileSync(join(folder, 'rows.csv'), content)
-  const args = ['--import', 'tsx', 'server/main.ts', 'import', join(folder, 'rows.csv'), ...flags]
+  const args = [...tellback, 'import', join(folder, 'rows.csv'), ...flags]
   const env = { ...process.env, TELLBACK_URL: app.url, TELLBACK_SECRET_KEY: app.secretKey }
   return new Promise((resolve) => {
     execFile(process.execPath, args, { env }, (error, out, err) =>

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
 import { evalCase } from '../../../server/contract/cases.js'
+import { tellback } from '../../support/server-process.js'
 import { useTestServer } from '../../support/use-server.js'
 import { newMember, signedInAdmin } from '../access/visitor.js'
 
@@ -258,7 +259,7 @@ test('the command saves the export, and keeps the file when the server refuses',
   onTestFinished(() => rm(folder, { recursive: true }))
   const file = join(folder, 'tests.jsonl')
   const env = { ...process.env, TELLBACK_URL: app.url, TELLBACK_SECRET_KEY: app.secretKey }
-  const command = ['--import', 'tsx', 'server/main.ts', 'export', '--format', 'promptfoo']
+  const command = [...tellback, 'export', '--format', 'promptfoo']
   const run = (name) =>
     promisify(execFile)(process.execPath, [...command, name, '--output', file], { env })
 

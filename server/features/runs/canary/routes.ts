@@ -11,15 +11,13 @@ import {
   ADMINISTER,
   OVERSEE,
   route,
-  type ProjectRule,
+  SIGNED_IN_ADMIN,
   type Route,
 } from '../../../platform/http/route.js'
 import { hasCanary, listCanaryRuns } from './read-runs.js'
 import type { Canaries } from './schedule.js'
 import { describeCanary, listChoices, removeCanary, saveCanary } from './set-up.js'
 
-/** No secret key may choose where cases are sent. */
-const SIGNED_IN_ADMIN = { role: 'admin' } satisfies ProjectRule
 const path = '/api/v1/canary'
 
 export function canaryRoutes(context: Context, canaries: Canaries): Route[] {
