@@ -43,6 +43,13 @@ export async function sendLoad(url, scenario, seconds, atOnce = connections) {
     rows,
     rate: rateUntilNow(),
     rateUntilNow,
+    errors: result.errors,
+    statuses: Object.fromEntries(
+      Object.entries(result.statusCodeStats).map(([status, { count }]) => [
+        `Status ${status}`,
+        count,
+      ]),
+    ),
     failed: result.non2xx + result.errors,
   }
 }

@@ -12,7 +12,7 @@ import { median, rounded, timed, timesOf } from './measure.js'
 
 const SEEDED_REQUESTS = 20
 const TRACES_A_REQUEST = 50
-const SETTLING_MS = 20_000
+const SETTLING_MS = 60_000
 
 const spans = {
   ...protobufSpans,

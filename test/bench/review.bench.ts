@@ -7,6 +7,7 @@ import { traceKeyOf } from '../../server/features/traces/index.js'
 import { findChromium } from '../support/browser.js'
 import { storeTraces, trace, vote } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
+import { quantile, timesOf } from './measure.js'
 
 const TARGET_MS = 50
 /** Far quicker than anyone reads an answer. */
@@ -76,13 +77,19 @@ export async function run(args) {
       await page.keyboard.press('p')
       times.push(await page.evaluate('saveToNext'))
     }
-    const at = (share) => times.toSorted((a, b) => a - b)[Math.ceil(share * saves) - 1]
+    const at = (share) => quantile(times, share)
     await pause(READING_MS)
     const stored = await app.context.db.prisma.label.count()
     const bytes = (await Promise.all(scripts)).reduce((sum, body) => sum + gzipSync(body).length, 0)
     console.log(`${values.items} items waiting, ${saves} saves, ${stored} labels stored`)
     console.log(
       `Save to next: p50 ${at(0.5).toFixed(1)} ms, p95 ${at(0.95).toFixed(1)} ms (target ${TARGET_MS})`,
+    )
+    const claims = await timesOf(200, () =>
+      app.api('POST', '/api/v1/queue/claim', { annotator: 'timed' }),
+    )
+    console.log(
+      `Claim: p50 ${quantile(claims, 0.5).toFixed(1)} ms, p95 ${quantile(claims, 0.95).toFixed(1)} ms`,
     )
     console.log(`Script: ${(bytes / 1000).toFixed(1)} kB gzipped`)
     if (at(0.95) > TARGET_MS) process.exitCode = 1

@@ -6,6 +6,7 @@ import { freshDatabase } from '../support/database.js'
 import { timeCommands } from './scale/commands.js'
 import { fill } from './scale/fill.js'
 import { timeLiveWork } from './scale/live-work.js'
+import { overload } from './scale/overload.js'
 import { timePages } from './scale/pages.js'
 import { timeRequests } from './scale/requests.js'
 import { soak } from './scale/soak.js'
@@ -18,6 +19,7 @@ const PARTS = {
   commands: timeCommands,
   live: timeLiveWork,
   soak,
+  overload,
 }
 
 export async function run(args) {

@@ -4,7 +4,8 @@ import { clientOf } from '../../support/server.js'
 import { median, residentMegabytes, rounded } from '../measure.js'
 
 const admin = { email: 'admin@example.com', password: 'a long benchmark password' }
-const IDLE_MS = 20_000
+/** Node gives back the memory that starting took after about half a minute. */
+const IDLE_MS = 60_000
 
 export async function startBenchServer(env) {
   const server = await startServerProcess(builtServer, {
@@ -30,8 +31,16 @@ export async function timeRestart(app) {
     const server = await startBenchServer(app.env)
     await server.call('GET', '/queue')
     times.push(performance.now() - startedAt)
-    if (round === 3) sizes.push(await pause(IDLE_MS).then(() => residentMegabytes(server.pid)))
+    if (round === 3) {
+      sizes.push(residentMegabytes(server.pid))
+      await pause(IDLE_MS)
+      sizes.push(residentMegabytes(server.pid))
+    }
     await server.stop()
   }
-  return { 'Start to first queue page, ms': rounded(median(times)), 'Idle memory, MB': sizes[0] }
+  return {
+    'Start to first queue page, ms': rounded(median(times)),
+    'Memory at once, MB': sizes[0],
+    'Memory after an idle minute, MB': sizes[1],
+  }
 }
