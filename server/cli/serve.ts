@@ -19,5 +19,8 @@ export const serveCommand = new Command('serve')
     const server = await startServer({ config })
     closeOnSignal(server.close)
     console.log(`Tellback is running at ${server.url}`)
+    console.log(
+      `Its data is in ${config.databaseUrl ? 'PostgreSQL (DATABASE_URL)' : config.dataDir}`,
+    )
     if (server.setupLink) console.log(`Set it up with this one-time link: ${server.setupLink}`)
   })

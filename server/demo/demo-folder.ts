@@ -1,7 +1,8 @@
 import { randomBytes } from 'node:crypto'
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as z from 'zod'
+import { makeDataFolder } from '../platform/data-folder.js'
 import { StartError } from '../platform/start-error.js'
 
 const credentials = z.object({ publicKey: z.string(), secretKey: z.string(), password: z.string() })
@@ -12,7 +13,7 @@ const randomText = () => randomBytes(24).toString('base64url')
 export function openDemoFolder(directory: string) {
   const keysPath = join(directory, 'demo-keys.json')
   const seededPath = join(directory, 'demo-seeded')
-  mkdirSync(directory, { recursive: true, mode: 0o700 })
+  makeDataFolder(directory)
   if (!existsSync(keysPath)) {
     if (readdirSync(directory).some((name) => !name.startsWith('.'))) {
       throw new StartError(

@@ -1,5 +1,6 @@
-import { chmodSync, closeSync, mkdirSync, openSync } from 'node:fs'
+import { chmodSync, closeSync, openSync } from 'node:fs'
 import { join } from 'node:path'
+import { makeDataFolder } from '../../data-folder.js'
 import { StartError } from '../../start-error.js'
 
 /**
@@ -22,7 +23,7 @@ export async function lockDataDir(dataDir: string): Promise<() => void> {
 
 function openLockFile(dataDir: string): number {
   try {
-    mkdirSync(dataDir, { recursive: true })
+    makeDataFolder(dataDir)
     chmodSync(dataDir, 0o700)
     return openSync(join(dataDir, 'lock'), 'a', 0o600)
   } catch (error) {
