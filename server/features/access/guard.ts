@@ -14,6 +14,7 @@ import type {
 } from '../../platform/http/route.js'
 import type { KeyCache } from './key-cache.js'
 import { roleOf } from './members.js'
+import { refusedIngestWatcher } from './refused-ingest.js'
 import { isSameOrigin, requireSameOrigin } from './same-origin.js'
 import type { Sessions } from './sessions.js'
 
@@ -22,7 +23,10 @@ const BEARER = /^bearer\s+(.+)$/i
 const BASIC = /^basic\s+(.+)$/i
 const projectNumber = z.coerce.number().pipe(z.int32().positive())
 
-export function createGuard({ config, db }: Context, keys: KeyCache, sessions: Sessions) {
+export function createGuard(context: Context, keys: KeyCache, sessions: Sessions) {
+  const { config, db } = context
+  const watchIngest = refusedIngestWatcher(context)
+
   async function admitKey(text: string, rule: Exclude<Rule, 'open'>): Promise<ProjectCaller> {
     const key = await keys.find(text)
     if (!key) throw new HttpProblem(401, 'unknown_key', 'This secret key is unknown or revoked.')
@@ -57,6 +61,7 @@ export function createGuard({ config, db }: Context, keys: KeyCache, sessions: S
 
   const guard: Guard = async (request, rule) => {
     if (rule === 'open') return null
+    if (typeof rule === 'object' && rule.scope === 'ingest') watchIngest(request)
     const key = keyOf(request.headers.authorization ?? '', rule)
     if (key) return admitKey(key, rule)
 

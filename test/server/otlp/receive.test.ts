@@ -150,3 +150,20 @@ test('a bare long integer stays a number in the JSON API', async () => {
   for (const id of ['long', `${LONG}:1`])
     expect((await read(app, id)).steps[0].input).toBe(withLong(input))
 })
+
+test('a refused export is logged with its cause and without its key, once a minute', async () => {
+  const warn = vi.spyOn(app.context.log, 'warn')
+  const exportWith = (key) => post(app, {}, { authorization: `Bearer ${key}` })
+  app.clock.advance(60_000)
+  for (const key of ['sk_mistyped', 'sk_mistyped', '', app.secretKey]) await exportWith(key)
+  app.clock.advance(60_000)
+  await exportWith('sk_mistyped')
+  const unknown = [
+    { route: '/v1/traces', status: 401, reason: 'unknown_key' },
+    expect.stringContaining('unknown or revoked'),
+  ]
+  const missing = [expect.anything(), expect.stringContaining('no secret key')]
+  expect(warn.mock.calls).toEqual([unknown, missing, unknown])
+  expect(JSON.stringify(warn.mock.calls)).not.toContain('mistyped')
+  warn.mockRestore()
+})

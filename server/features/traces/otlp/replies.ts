@@ -1,6 +1,6 @@
 import type { ErrorRequestHandler, Request, Response } from 'express'
 import type { Logger } from 'pino'
-import { asProblem } from '../../../platform/http/errors.js'
+import { asProblem, refusalCodes } from '../../../platform/http/errors.js'
 import { busy } from '../../../platform/http/problem.js'
 import { encodeProtobuf } from './protobuf.js'
 
@@ -38,6 +38,7 @@ export function statusSender(log: Logger): ErrorRequestHandler {
     const problem = found.status === 500 ? busy(found.message) : found
     const status = { code: RPC_CODES[problem.status] ?? INVALID_ARGUMENT, message: problem.message }
     if (problem.retryAfterSeconds) response.setHeader('Retry-After', problem.retryAfterSeconds)
+    refusalCodes.set(response, problem.code)
     response.status(problem.status)
     if (encodingOf(request) === 'protobuf')
       response.type(PROTOBUF).end(encodeProtobuf('Status', status))
