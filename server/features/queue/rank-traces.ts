@@ -10,12 +10,14 @@ import { writeItems, type ItemChange } from './write-items.js'
 
 /** Weaker items are too many, and too seldom served, to be worth grouping. */
 const GROUPED_EVIDENCE = 1
+/** Far above any priority: an item with no trace to read is served after all that have one. */
+const NO_TRACE_PENALTY = 1_000_000
 
 interface HeldItem extends Crowds {
   traceKey: string
   status: ItemStatus
   reasons: string[]
-  /** The part of its priority at which it is not served. */
+  /** The part of its priority at which it is not served, leaving aside a wait for its trace. */
   crowding: number
 }
 
@@ -45,9 +47,11 @@ export async function rankTraces(sql: Sql, traces: SignalledTrace[]): Promise<vo
     sql,
     items.filter((item) => !keepsPlace(item, held.get(item.traceKey))),
   )
+  const unreadable = new Set(traces.filter(({ turn }) => !turn.trace).map((one) => one.traceKey))
   const changes = items.map((item): ItemChange => {
     const penalty = crowding.get(item.traceKey) ?? held.get(item.traceKey)?.crowding ?? 0
-    return { ...item, servePriority: item.priority - penalty }
+    const wait = unreadable.has(item.traceKey) ? NO_TRACE_PENALTY : 0
+    return { ...item, servePriority: item.priority - penalty - wait }
   })
   const standing = new Set(items.map(({ traceKey }) => traceKey))
   const withdrawn = [...held.keys()].filter((key) => !standing.has(key) && !isClosed(key))
@@ -56,8 +60,9 @@ export async function rankTraces(sql: Sql, traces: SignalledTrace[]): Promise<vo
 
 async function readItems(sql: Sql, traces: SignalledTrace[]): Promise<Map<string, HeldItem>> {
   const { rows } = await sql.query<HeldItem>(
-    `SELECT "traceKey", status, reasons, priority - "servePriority" AS crowding,
-            "groupKey", "conversationKey", "sourceKey"
+    `SELECT "traceKey", status, reasons, "groupKey", "conversationKey", "sourceKey",
+            priority - "servePriority" - CASE WHEN "servePriority" < ${-NO_TRACE_PENALTY / 2}
+                                              THEN ${NO_TRACE_PENALTY} ELSE 0 END AS crowding
      FROM "Item" WHERE "traceKey" = ANY($1::uuid[])`,
     [traces.map(({ traceKey }) => traceKey)],
   )

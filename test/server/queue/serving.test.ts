@@ -104,3 +104,27 @@ test('a fifth of claims walk all traces in sample order, reusing labels on the w
   expect(drawn).toBe(40)
   expect(await prisma.sample.count()).toBe(60)
 })
+
+test('an item with no trace is served last, and takes its place when the trace comes', async () => {
+  await app.context.db.prisma.item.deleteMany()
+  const [late, never] = [unique(), unique()]
+  const readable = await storeTraces(
+    app,
+    trace({ output: distinct() }),
+    trace({ output: distinct() }),
+  )
+  await verified([late, never].flatMap((id) => [vote(id), event('handoff', id)]))
+  await verified(readable.map(({ id }) => vote(id)))
+  await app.settle()
+  const next = async () => (await claim({ lane: 'priority' })).traceId
+  const readableIds = readable.map(({ id }) => id)
+  const listed = await queueOf(app)
+  expect([late, never]).toContain(listed[0].traceId)
+  expect(readableIds).toContain(await next())
+
+  await storeTraces(app, trace({ id: late, output: 'Yes.' }))
+  await app.settle()
+  expect(await next()).toBe(late)
+  expect(readableIds).toContain(await next())
+  expect(await next()).toBe(never)
+})
