@@ -98,6 +98,11 @@ describe('over several periods', () => {
     await storeTraces(app, ...[0, 3, 4, 9].map((weeks) => trace({ startedAt: weeksAgo(weeks) })))
     const { periods, shareOf } = await rateOf(app)
     expect(periods.map(({ covered }) => covered)).toEqual([false, true, true, false, false])
-    expect(shareOf).toEqual({ traces: 22, start: periods[2].start, end: periods[1].end })
+    const first = await app.context.db.prisma.trace.findFirst({ where: { id: 'failed-0' } })
+    expect(shareOf).toEqual({
+      traces: 22,
+      start: first.occurredAt.toISOString(),
+      end: periods[1].end,
+    })
   })
 })

@@ -12,7 +12,17 @@ export async function readFailureRate({ db }: Context, projectId: number): Promi
     select: { id: true, name: true },
     orderBy: { position: 'asc' },
   })
-  return failureRateOf(samples, categories)
+  const rate = failureRateOf(samples, categories)
+  if (rate.status !== 'known') return rate
+
+  // A project's first period began before the project did.
+  const first = await db.prisma.trace.findFirst({
+    where: { projectId, occurredAt: { gte: rate.shareOf.start } },
+    select: { occurredAt: true },
+    orderBy: { occurredAt: 'asc' },
+  })
+  const start = first?.occurredAt.toISOString() ?? rate.shareOf.start
+  return { ...rate, shareOf: { ...rate.shareOf, start } }
 }
 
 /** The periods that the random lane walks, newest first. Each costs one look in the index. */
