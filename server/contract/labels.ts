@@ -44,6 +44,8 @@ export const label = z.object({
   settled: z.boolean(),
   settledBy: z.string().nullable(),
   updatedAt: z.iso.datetime(),
+  /** In a list of labels: the start of the trace's question, if it has one. */
+  question: z.string().optional(),
 })
 export type Label = z.infer<typeof label>
 

@@ -56,7 +56,7 @@ export const noteStyles = css`
     translate: 0 2px;
   }
   .note a {
-    max-width: 130px;
+    max-width: min(240px, 35%);
     color: var(--text-muted);
     text-decoration-color: var(--border-strong);
   }

@@ -21,14 +21,14 @@ export function categoryUrl(id: string): string {
 }
 
 /** Opens in another tab, so that a selection or a half-read group is kept. */
-export function traceLink({ traceId, annotator }: Label): TemplateResult {
+export function traceLink({ traceId, question, annotator }: Label): TemplateResult {
   return html`<a
     class="small truncate"
     target="_blank"
     href=${withQuery('/review', { trace: traceId })}
     aria-label=${strings.openTrace(traceId)}
-    title="${traceId} · ${annotator}"
-    >${traceId}</a
+    title="${question ?? traceId} · ${annotator}"
+    >${question ?? traceId}</a
   >`
 }
 

@@ -13,6 +13,7 @@ import { HttpProblem } from '../../platform/http/problem.js'
 import { traceKeyOf } from '../traces/index.js'
 
 const LATEST_NOTES = 1000
+const QUESTION_START = 120
 
 export const withCategories = { categories: { orderBy: { categoryId: 'asc' } } } as const
 export type LabelRow = Prisma.LabelGetPayload<{ include: typeof withCategories }>
@@ -76,7 +77,16 @@ export async function listLabels(
     take: limit + 1,
   })
   const { rows, nextCursor } = pageOf(found, limit, ({ id }) => id)
-  return { labels: rows.map(labelOf), nextCursor }
+  const questions = await readQuestionStarts(models, rows)
+  const labels = rows.map((row) => ({ ...labelOf(row), question: questions.get(row.traceKey) }))
+  return { labels, nextCursor }
+}
+
+async function readQuestionStarts(models: Models, labels: LabelRow[]) {
+  const traces = await models.$queryRaw<{ key: string; question: string }[]>`
+    SELECT key, left(question, ${QUESTION_START}::int) AS question FROM "Trace"
+    WHERE key = ANY(${labels.map(({ traceKey }) => traceKey)}::uuid[]) AND question <> ''`
+  return new Map(traces.map(({ key, question }) => [key, question]))
 }
 
 export function filedUnder(

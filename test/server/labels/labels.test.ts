@@ -59,3 +59,9 @@ test('an unknown trace or category is named, and nothing is saved', async () => 
   expect(await labelsOf(id)).toEqual([])
   expect((await queueOf(app)).map(({ traceId }) => traceId)).toContain(id)
 })
+
+test("a listed label has the start of its trace's question", async () => {
+  const [{ id }] = await storeTraces(app, trace({ input: 'Why? '.repeat(100) }))
+  await label(id)
+  expect(await labelsOf(id)).toMatchObject([{ question: 'Why? '.repeat(24) }])
+})
