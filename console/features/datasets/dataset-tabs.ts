@@ -23,7 +23,7 @@ const VIEWS: Record<(typeof TABS)[number], (dataset: Dataset) => TemplateResult>
   versions: ({ name }) => html`<tb-version-list name=${name}></tb-version-list>`,
   automation: (dataset) =>
     html`<div class="page-body stack">
-      <tb-rule-form .saved=${dataset}></tb-rule-form>
+      <tb-dataset-rule-form .saved=${dataset}></tb-dataset-rule-form>
       <tb-schedule-form .saved=${dataset}></tb-schedule-form>
     </div>`,
 }

@@ -16,7 +16,7 @@ import { strings } from './strings.js'
 import { panelStyles } from './styles.js'
 import { versionStrings } from './version-strings.js'
 
-@customElement('tb-rule-form')
+@customElement('tb-dataset-rule-form')
 export class RuleForm extends LitElement {
   static override styles = [sharedStyles, panelStyles, automationStyles]
 
