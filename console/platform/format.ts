@@ -2,6 +2,7 @@ import { language } from './i18n.js'
 
 const numbers = new Intl.NumberFormat(language)
 const dates = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' })
+const utcDates = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeZone: 'UTC' })
 const englishPlurals = new Intl.PluralRules('en')
 
 export function formatNumber(value: number): string {
@@ -10,6 +11,20 @@ export function formatNumber(value: number): string {
 
 export function formatDateTime(time: string | Date): string {
   return dates.format(new Date(time))
+}
+
+/** For a day that the server counts in UTC. */
+export function formatUtcDate(time: string | number): string {
+  return utcDates.format(new Date(time))
+}
+
+export function formatDollars(amount: number, digits: Intl.NumberFormatOptions): string {
+  return amount.toLocaleString(language, {
+    style: 'currency',
+    currency: 'USD',
+    currencyDisplay: 'narrowSymbol',
+    ...digits,
+  })
 }
 
 /** For English strings: "1 case", "1,200 cases". */

@@ -10,6 +10,7 @@ export const commonStrings = defineStrings({
     loading: 'Loading',
     failed: 'This could not be loaded',
     image: 'Image',
+    removeFilter: (filter: string) => `Remove ${filter}`,
   },
   zh: {
     cancel: '取消',
@@ -19,5 +20,6 @@ export const commonStrings = defineStrings({
     loading: '正在加载',
     failed: '加载失败',
     image: '图片',
+    removeFilter: (filter) => `移除 ${filter}`,
   },
 })

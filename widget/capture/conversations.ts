@@ -72,7 +72,7 @@ export function joinConversation(placement: Placement): Conversation {
   return conversation
 }
 
-export function markPresent(conversation: Conversation): void {
+function markPresent(conversation: Conversation): void {
   conversation.address = location.href
   conversation.left = false
 }

@@ -4,7 +4,7 @@ import { strings } from './strings.js'
 import { textOf } from './submission.js'
 
 /** An address that the invitation fixes is shown, but cannot be changed. */
-export function emailField(fixed?: string | null) {
+function emailField(fixed?: string | null) {
   return html`<label class="field"
     >${strings.email}
     <input

@@ -1,10 +1,8 @@
-import { Task } from '@lit/task'
 import { css, html, LitElement } from 'lit'
 import { customElement } from 'lit/decorators.js'
-import { getFilter, onNavigate } from '../../platform/router.js'
+import { getFilter } from '../../platform/router.js'
 import { currentUser } from '../../platform/session.js'
-import { subscribe } from '../../platform/subscribe.js'
-import { errorState, loadingState } from '../../ui/states.js'
+import { lazyTab } from '../../ui/lazy-tab.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { tabs, tabStyles } from '../../ui/tabs.js'
 import './new-project.js'
@@ -31,15 +29,7 @@ export class SettingsPage extends LitElement {
     `,
   ]
 
-  private tab = new Task(this, {
-    args: () => [currentTab()],
-    task: ([tab]) => tab.load().then(() => tab),
-  })
-
-  constructor() {
-    super()
-    subscribe(this, () => onNavigate(() => this.requestUpdate()))
-  }
+  private tab = lazyTab(this, currentTab)
 
   override render() {
     const links = SETTINGS_TABS.map((tab) => ({
@@ -47,11 +37,7 @@ export class SettingsPage extends LitElement {
       href: `/settings?tab=${tab.name}`,
       current: tab === currentTab(),
     }))
-    const sections = this.tab.render({
-      pending: loadingState,
-      complete: (tab) => tab.render(),
-      error: (error) => errorState(error, () => location.reload()),
-    })
+    const sections = this.tab.render((tab) => tab.render())
     return html`<header class="page-header">
         <h1>${strings.title}</h1>
         ${tabs(strings.title, links)}

@@ -1,5 +1,6 @@
+import type { SignalKind } from '../../../server/contract/signals.js'
 import type { OUTCOMES } from '../../../server/contract/traces.js'
-import { formatNumber } from '../../platform/format.js'
+import { formatDollars, formatNumber } from '../../platform/format.js'
 import { defineStrings, language } from '../../platform/i18n.js'
 import { ownKindName, scoreName } from '../judges/names.js'
 
@@ -84,10 +85,12 @@ const words = defineStrings({
   },
 })
 
-const NAMES = new Map(Object.entries(words.names))
+// Short nouns for a chart. The review screen says the same kinds in sentences.
+const NAMES = new Map(Object.entries(words.names satisfies Record<SignalKind, string>))
 const SEGMENT_NAMES = new Map(Object.entries(words.segments))
 const outcomes: typeof OUTCOMES = ['resolved', 'converted', 'refunded']
-const AMOUNTS = new Set(['traffic', 'latency_p50', 'latency_p95', 'tokens', 'cost'])
+const TOTALS = new Set(['traffic', 'tokens', 'cost'])
+const AMOUNTS = new Set([...TOTALS, 'latency_p50', 'latency_p95'])
 
 const inFormat = (value: number, options: Intl.NumberFormatOptions) =>
   value.toLocaleString(language, options)
@@ -103,6 +106,11 @@ export function isOutcome(metric: string): metric is (typeof OUTCOMES)[number] {
 
 export function isRate(metric: string): boolean {
   return !AMOUNTS.has(metric) && scoreOf(metric) === undefined
+}
+
+/** A sum, which grows for as long as its step lasts. */
+export function isTotal(metric: string): boolean {
+  return TOTALS.has(metric)
 }
 
 export function metricName(metric: string): string {
@@ -136,12 +144,7 @@ function formatLatency(ms: number): string {
 
 function formatCost(dollars: number): string {
   const digits = Math.abs(dollars) < 0.1 ? { maximumSignificantDigits: 2 } : {}
-  return inFormat(dollars, {
-    style: 'currency',
-    currency: 'USD',
-    currencyDisplay: 'narrowSymbol',
-    ...digits,
-  })
+  return formatDollars(dollars, digits)
 }
 
 export function formatValue(metric: string, value: number | null): string {

@@ -1,10 +1,7 @@
-import { Task } from '@lit/task'
 import { css, html, LitElement, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import { withQuery } from '../../platform/api.js'
-import { onNavigate } from '../../platform/router.js'
-import { subscribe } from '../../platform/subscribe.js'
-import { errorState, loadingState } from '../../ui/states.js'
+import { lazyTab } from '../../ui/lazy-tab.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { tabs, tabStyles } from '../../ui/tabs.js'
 import { MONITOR_TABS, monitorTitles } from './monitor-tabs.js'
@@ -35,15 +32,7 @@ export class MonitorPage extends LitElement {
     `,
   ]
 
-  private tab = new Task(this, {
-    args: () => [currentTab()],
-    task: ([tab]) => tab.load().then(() => tab),
-  })
-
-  constructor() {
-    super()
-    subscribe(this, () => onNavigate(() => this.requestUpdate()))
-  }
+  private tab = lazyTab(this, currentTab)
 
   override render() {
     const scope = currentScope()
@@ -52,11 +41,7 @@ export class MonitorPage extends LitElement {
       href: withQuery(tab.path, scopeFilters()),
       current: tab === currentTab(),
     }))
-    const content = this.tab.render({
-      pending: loadingState,
-      complete: ({ view }) => view(scope),
-      error: (error) => errorState(error, () => location.reload()),
-    })
+    const content = this.tab.render(({ view }) => view(scope))
     return html`<header class="page-header">
         <h1>${monitorTitles.page}</h1>
         ${tabs(monitorTitles.page, links)}

@@ -3,7 +3,7 @@ import { customElement, property } from 'lit/decorators.js'
 import type { MonitoredSegments } from '../../../server/contract/monitor.js'
 import { getFilter, onNavigate, setFilters } from '../../platform/router.js'
 import { subscribe } from '../../platform/subscribe.js'
-import { icons } from '../../ui/icons.js'
+import { filterBarStyles, filterChip } from '../../ui/filter-chip.js'
 import { select } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { SEGMENT_PREFIX } from '../traces/addresses.js'
@@ -27,11 +27,7 @@ function addSegment({ target }: { target: HTMLSelectElement }) {
 }
 
 function chosenSegment([name, value]: [string, string]) {
-  const text = `${segmentName(name)} = ${value}`
-  const remove = () => setFilters({ [SEGMENT_PREFIX + name]: null })
-  return html`<button class="set" aria-label=${strings.remove(text)} @click=${remove}>
-    <span class="truncate">${text}</span>${icons.close}
-  </button>`
+  return filterChip([SEGMENT_PREFIX + name], `${segmentName(name)} = ${value}`)
 }
 
 function segmentGroup({ name, values, capped }: MonitoredSegments['segments'][number]) {
@@ -47,21 +43,8 @@ export class ScopeBar extends LitElement {
   static override styles = [
     sharedStyles,
     dayFieldStyles,
+    filterBarStyles,
     css`
-      :host {
-        padding: 8px 20px;
-        border-bottom: 1px solid var(--border);
-      }
-      select {
-        field-sizing: content;
-        max-width: 200px;
-      }
-      button.set {
-        max-width: 280px;
-        border-color: var(--accent);
-        background: var(--accent-soft);
-        color: var(--accent);
-      }
       .zone {
         margin-inline-start: auto;
       }

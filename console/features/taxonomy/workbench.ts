@@ -17,7 +17,8 @@ import { PagedList } from '../../ui/paged-list.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toast, toastError } from '../../ui/toast.js'
 import './category-form.js'
-import { categoryCard, categoryDetails, noCategories } from './category-views.js'
+import { categoryList } from './category-list.js'
+import { categoryDetails, noCategories } from './category-views.js'
 import type { OpenChange } from './changes/change-dialog.js'
 import { fileNotes, keyAt } from './filing.js'
 import { stepThroughNotes, toggleNotes } from './note-selection.js'
@@ -278,25 +279,12 @@ export class Workbench extends LitElement {
 
   private renderCategories() {
     if (this.categories.length === 0) return noCategories(() => this.change({ kind: 'starter' }))
-    const mostNotes = Math.max(1, ...this.categories.map(({ labelCount }) => labelCount))
-    const fromCategory = this.keeping ? strings.alsoFileHere : strings.moveHere
-    const text = this.open ? fromCategory : strings.fileHere
-    const offered = this.selectedIds.length > 0
-    const card = (category: Category, index: number) => {
-      const open = category.id === this.open?.id
-      if (category.archived) return categoryCard({ category, open, mostNotes })
-      const filing = open ? undefined : { text, offered, file: () => this.file(category) }
-      return categoryCard({ category, open, mostNotes, filing, key: keyAt(index) })
-    }
-    const list = (shown: Category[]) =>
-      html`<ul class="stack">
-        ${repeat(shown, ({ id }) => id, card)}
-      </ul>`
-    const archived = this.categories.filter((category) => category.archived)
-    return html`${list(this.active)}
-      <details ?hidden=${archived.length === 0} ?open=${this.open?.archived}>
-        <summary class="muted">${strings.archived} · ${archived.length}</summary>
-        ${list(archived)}
-      </details>`
+    return categoryList({
+      categories: this.categories,
+      open: this.open,
+      keeping: this.keeping,
+      hasSelection: this.selectedIds.length > 0,
+      file: (target) => this.file(target),
+    })
   }
 }

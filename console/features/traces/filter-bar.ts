@@ -6,7 +6,7 @@ import type { FilterOptions } from '../../../server/contract/browse.js'
 import type { CategoryList } from '../../../server/contract/taxonomy.js'
 import { api } from '../../platform/api.js'
 import { navigate, setFilters } from '../../platform/router.js'
-import { icons } from '../../ui/icons.js'
+import { filterBarStyles, filterChip } from '../../ui/filter-chip.js'
 import { select } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toastError } from '../../ui/toast.js'
@@ -43,37 +43,14 @@ function scoreCondition({ score = '', scoreFrom, scoreTo }: Record<string, strin
   return [scoreFrom, strings.score(scoreName(score)), scoreTo].filter(Boolean).join(' ≤ ')
 }
 
-function removable(parameters: string[], text: string) {
-  const remove = () => setFilters(Object.fromEntries(parameters.map((name) => [name, null])))
-  return html`<button class="set" aria-label=${strings.remove(text)} @click=${remove}>
-    <span class="truncate">${text}</span>${icons.close}
-  </button>`
-}
-
 @customElement('tb-trace-filters')
 export class FilterBar extends LitElement {
   static override styles = [
     sharedStyles,
+    filterBarStyles,
     css`
-      :host {
-        padding: 8px 20px;
-        border-bottom: 1px solid var(--border);
-      }
-      select {
-        field-sizing: content;
-        max-width: 200px;
-      }
-      button {
-        max-width: 280px;
-      }
       input[list] {
         width: 200px;
-      }
-      .set select,
-      button.set {
-        border-color: var(--accent);
-        background: var(--accent-soft);
-        color: var(--accent);
       }
     `,
   ]
@@ -168,7 +145,7 @@ export class FilterBar extends LitElement {
       <datalist id="segments">
         ${pairs.map((pair) => html`<option value=${pair}></option>`)}
       </datalist>
-      ${chosen.map(([name, value]) => removable([name], `${name.slice(SEGMENT_PREFIX.length)}=${value}`))}`
+      ${chosen.map(([name, value]) => filterChip([name], `${name.slice(SEGMENT_PREFIX.length)}=${value}`))}`
   }
 
   override render() {
@@ -200,10 +177,10 @@ export class FilterBar extends LitElement {
       ${this.choice('model', plain(models))}
       ${this.choice('environment', environments.length > 1 ? plain(environments) : [])}
       ${this.segmentChoice(segments)}
-      ${conversation && removable(['conversation'], `${strings.conversation} ${conversation}`)}
-      ${outcome && removable(['outcome'], metricName(outcome))}
-      ${without && removable(['without'], missedName(without))}
-      ${score && removable(['score', 'scoreFrom', 'scoreTo'], scoreCondition(this.filter))}
+      ${conversation && filterChip(['conversation'], `${strings.conversation} ${conversation}`)}
+      ${outcome && filterChip(['outcome'], metricName(outcome))}
+      ${without && filterChip(['without'], missedName(without))}
+      ${score && filterChip(['score', 'scoreFrom', 'scoreTo'], scoreCondition(this.filter))}
       ${Object.keys(this.filter).length > 0 ? clear : nothing}
     </div>`
   }

@@ -2,7 +2,7 @@ import { html, LitElement, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import type { SavedWebhook, WebhookStatus } from '../../../../server/contract/alerts.js'
 import { api } from '../../../platform/api.js'
-import { subscribe } from '../../../platform/subscribe.js'
+import { pollWhileShown } from '../../../platform/poll.js'
 import { commonStrings } from '../../../ui/strings.js'
 import { toast } from '../../../ui/toast.js'
 import { createPrompt } from '../../access/prompt.js'
@@ -29,10 +29,7 @@ export class WebhookTroubles extends LitElement {
 
   constructor() {
     super()
-    subscribe(this, () => {
-      const timer = setInterval(() => document.hidden || void this.status.reload(), REFRESH_MS)
-      return () => clearInterval(timer)
-    })
+    pollWhileShown(this, REFRESH_MS, () => this.status.reload())
   }
 
   private list({ troubles }: WebhookStatus) {

@@ -2,7 +2,7 @@ import { css, html, LitElement, nothing } from 'lit'
 import { customElement, property } from 'lit/decorators.js'
 import type { CostReport, Price, PriceList } from '../../../../server/contract/cost.js'
 import { api, withQuery } from '../../../platform/api.js'
-import { language } from '../../../platform/i18n.js'
+import { formatDollars, formatUtcDate } from '../../../platform/format.js'
 import { hasRole } from '../../../platform/session.js'
 import { icons } from '../../../ui/icons.js'
 import { commonStrings } from '../../../ui/strings.js'
@@ -15,20 +15,13 @@ import { tableStyles } from './styles.js'
 
 const PRICES = '/api/v1/monitor/prices'
 
-const dates = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeZone: 'UTC' })
-const dollars = new Intl.NumberFormat(language, {
-  style: 'currency',
-  currency: 'USD',
-  currencyDisplay: 'narrowSymbol',
-  maximumFractionDigits: 6,
-})
-
+const formatPrice = (price: number) => formatDollars(price, { maximumFractionDigits: 6 })
 const today = () => new Date().toISOString().slice(0, 10)
-const startOf = ({ from }: Price) => (from ? dates.format(new Date(from)) : strings.always)
+const startOf = ({ from }: Price) => (from ? formatUtcDate(from) : strings.always)
 
 function amountCell(amount: number | null) {
   if (amount === null) return html`<td class="number muted">${strings.asInput}</td>`
-  return html`<td class="number">${dollars.format(amount)}</td>`
+  return html`<td class="number">${formatPrice(amount)}</td>`
 }
 
 /** Fires `prices-changed`. */

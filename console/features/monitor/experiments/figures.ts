@@ -1,14 +1,7 @@
 import type { Interval } from '../../../../server/contract/experiments.js'
-import { language } from '../../../platform/i18n.js'
+import { formatDollars } from '../../../platform/format.js'
 import { formatPoints, formatValue, isRate, metricName } from '../metrics.js'
 import { strings } from './strings.js'
-
-const dollars = new Intl.NumberFormat(language, {
-  style: 'currency',
-  currency: 'USD',
-  currencyDisplay: 'narrowSymbol',
-  maximumSignificantDigits: 3,
-})
 
 export function titleOf(metric: string): string {
   return metric === 'latency' || metric === 'cost' ? strings[metric] : metricName(metric)
@@ -16,7 +9,7 @@ export function titleOf(metric: string): string {
 
 export function formatMean(metric: string, value: number): string {
   // An interval's ends often differ only in the third digit.
-  if (metric === 'cost') return dollars.format(value)
+  if (metric === 'cost') return formatDollars(value, { maximumSignificantDigits: 3 })
   return formatValue(metric === 'latency' ? 'latency_p50' : metric, value)
 }
 

@@ -2,8 +2,7 @@ import { css, html, LitElement, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import type { FailureRate, Share } from '../../../../server/contract/failure-rate.js'
 import { api } from '../../../platform/api.js'
-import { formatNumber, formatShare } from '../../../platform/format.js'
-import { language } from '../../../platform/i18n.js'
+import { formatNumber, formatShare, formatUtcDate } from '../../../platform/format.js'
 import { section, sectionStyles } from '../../access/section.js'
 import { liveData } from './live-data.js'
 import { rateStrings as strings } from './rate-strings.js'
@@ -14,7 +13,6 @@ const SAMPLING = '/api/v1/settings/sampling'
 
 type Known = Extract<FailureRate, { status: 'known' }>
 
-const days = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeZone: 'UTC' })
 const range = ({ low, high }: Share) => `${formatShare(low)} – ${formatShare(high)}`
 
 function figure(share: Share, of: string) {
@@ -24,7 +22,7 @@ function figure(share: Share, of: string) {
 
 function known({ failure, shareOf, failures, sampleSize, unlabelled, periods }: Known) {
   const uncovered = periods.filter(({ covered, traces }) => traces > 0 && !covered).length
-  return html`${figure(failure, strings.shareOf(shareOf.traces, days.format(new Date(shareOf.start))))}
+  return html`${figure(failure, strings.shareOf(shareOf.traces, formatUtcDate(shareOf.start)))}
     <div class="muted">
       <p>${strings.interval(range(failure))} · ${strings.basis(failures, sampleSize)}</p>
       ${unlabelled > 0 ? html`<p>${strings.unlabelled(unlabelled)}</p>` : nothing}

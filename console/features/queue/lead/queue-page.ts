@@ -1,10 +1,8 @@
-import { Task } from '@lit/task'
 import { css, html, LitElement } from 'lit'
 import { customElement } from 'lit/decorators.js'
-import { getFilter, onNavigate } from '../../../platform/router.js'
-import { subscribe } from '../../../platform/subscribe.js'
+import { getFilter } from '../../../platform/router.js'
 import { hasRole } from '../../../platform/session.js'
-import { errorState, loadingState } from '../../../ui/states.js'
+import { lazyTab } from '../../../ui/lazy-tab.js'
 import { sharedStyles } from '../../../ui/styles.js'
 import { tabs, tabStyles } from '../../../ui/tabs.js'
 import { QUEUE_TABS, queueTitles } from './queue-tabs.js'
@@ -29,15 +27,7 @@ export class QueuePage extends LitElement {
     `,
   ]
 
-  private tab = new Task(this, {
-    args: () => [currentTab()],
-    task: ([tab]) => tab.load().then(() => tab),
-  })
-
-  constructor() {
-    super()
-    subscribe(this, () => onNavigate(() => this.requestUpdate()))
-  }
+  private tab = lazyTab(this, currentTab)
 
   override render() {
     const links = offeredTabs().map((tab) => ({
@@ -45,11 +35,7 @@ export class QueuePage extends LitElement {
       href: `/queue?tab=${tab.name}`,
       current: tab === currentTab(),
     }))
-    const content = this.tab.render({
-      pending: loadingState,
-      complete: ({ view }) => view,
-      error: (error) => errorState(error, () => location.reload()),
-    })
+    const content = this.tab.render(({ view }) => view)
     return html`<header class="page-header">
         <h1>${queueTitles.page}</h1>
         ${tabs(queueTitles.page, links)}

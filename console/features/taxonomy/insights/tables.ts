@@ -1,11 +1,8 @@
 import { html, nothing } from 'lit'
 import type { Breakdown, Insights, Slice } from '../../../../server/contract/insights.js'
-import { formatNumber, formatShare } from '../../../platform/format.js'
-import { language } from '../../../platform/i18n.js'
+import { formatNumber, formatShare, formatUtcDate } from '../../../platform/format.js'
 import { bar, trendChart } from './charts.js'
 import { strings } from './strings.js'
-
-const dates = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeZone: 'UTC' })
 
 export function categoryTable({ categories, failures, unfiled, periods }: Insights) {
   const top = Math.max(1, ...categories.flatMap(({ trend }) => trend))
@@ -28,7 +25,7 @@ export function categoryTable({ categories, failures, unfiled, periods }: Insigh
           <th>${strings.category}</th>
           <th class="number">${strings.failures}</th>
           <th>${strings.share}</th>
-          <th>${strings.trend(periods.days, dates.format(new Date(periods.starts[0] ?? 0)))}</th>
+          <th>${strings.trend(periods.days, formatUtcDate(periods.starts[0] ?? 0))}</th>
           <th class="number">${strings.cases}</th>
         </tr>
       </thead>
