@@ -15,7 +15,8 @@ class Toast extends LitElement {
     css`
       :host {
         position: fixed;
-        inset: auto 16px 20px;
+        /* Clear of the bars of controls at the foot of a page, even when they wrap. */
+        inset: auto 16px 96px;
         z-index: 10;
         pointer-events: none;
       }

@@ -4,6 +4,7 @@ import { customElement } from 'lit/decorators.js'
 import type { OutboxStatus } from '../../../server/contract/outbox.js'
 import { api } from '../../platform/api.js'
 import { formatNumber } from '../../platform/format.js'
+import { pollWhileShown } from '../../platform/poll.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { section, sectionStyles } from '../access/section.js'
 import { createSubmission } from '../access/submission.js'
@@ -26,7 +27,6 @@ function troubleRow({ failed, error, attempts }: OutboxStatus['troubles'][number
 export class OutboxSection extends LitElement {
   static override styles = sectionStyles
 
-  private timer?: number
   private status = new Task(this, {
     args: () => [],
     task: () => api.get<OutboxStatus>('/api/v1/outbox'),
@@ -36,27 +36,21 @@ export class OutboxSection extends LitElement {
     await this.status.run()
   })
 
-  override connectedCallback() {
-    super.connectedCallback()
-    this.timer = window.setInterval(() => {
-      if (!document.hidden) void this.status.run()
-    }, REFRESH_MS)
-  }
-
-  override disconnectedCallback() {
-    super.disconnectedCallback()
-    clearInterval(this.timer)
+  constructor() {
+    super()
+    pollWhileShown(this, REFRESH_MS, () => this.status.run())
   }
 
   private summary({ waiting, failed, troubles }: OutboxStatus) {
     if (waiting + failed === 0) return html`<p class="none">${strings.empty}</p>`
     const counts = html`<p>${strings.counts(countOf(waiting), countOf(failed))}</p>`
-    if (troubles.length === 0) return counts
+    const own = troubles.filter(({ destination }) => destination === 'langfuse')
+    if (own.length === 0) return counts
     return html`${counts}
       <div class="table">
         <table>
           <tbody>
-            ${troubles.map(troubleRow)}
+            ${own.map(troubleRow)}
           </tbody>
         </table>
       </div>

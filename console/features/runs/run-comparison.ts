@@ -18,6 +18,16 @@ import { factStyles, resultStyles } from './styles.js'
 
 const TONES = { pass: 'success', worse: 'danger', error: 'warning', too_few: 'warning' }
 
+function banner({ verdict, sentence, candidate }: Comparison) {
+  // A canary is judged against its own history, not by the gate's margin.
+  if (candidate.kind === 'canary' && verdict.reason !== 'incomparable') {
+    return html`<p class="verdict notice" role="status">${strings.flips(verdict)}</p>`
+  }
+  return html`<p class="verdict notice row ${TONES[verdict.outcome]}" role="status">
+    ${verdict.outcome === 'pass' ? icons.check : icons.alert}${sentence}
+  </p>`
+}
+
 @customElement('tb-run-comparison')
 export class RunComparison extends LitElement {
   static override styles = [sharedStyles, tabStyles, factStyles, resultStyles]
@@ -54,12 +64,10 @@ export class RunComparison extends LitElement {
       noCases,
     )
     if (!compared) return cases
-    const { verdict, sentence, baseline, candidate, categories } = compared
+    const { verdict, baseline, candidate, categories } = compared
     const comparable = verdict.reason !== 'incomparable'
     return html`<div class="page-body stack">
-        <p class="verdict notice row ${TONES[verdict.outcome]}" role="status">
-          ${verdict.outcome === 'pass' ? icons.check : icons.alert}${sentence}
-        </p>
+        ${banner(compared)}
         <div class="cards">
           ${runCard(baseline, strings.baseline, verdict.differences)}
           ${runCard(candidate, strings.candidate, verdict.differences)}

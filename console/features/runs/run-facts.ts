@@ -49,7 +49,7 @@ export function runCard(run: StoredRun, role = '', differences: GateVerdict['dif
       ${tally(run)}
     </div>
     <dl class="pins">
-      ${pin('dataset', datasetOf(run))}
+      ${pin('dataset', run.dataset && datasetOf(run))}
       ${pin('datasetHash', html`<code title=${run.datasetHash}>${run.datasetHash.slice(0, 8)}</code>`)}
       ${pin('promptVersion', run.promptVersion)} ${pin('model', run.model)}
       ${pin('judgeVersion', run.judgeVersion)} ${pin('repeats', run.repeats)}

@@ -1,3 +1,4 @@
+import type { GateVerdict } from '../../../server/contract/runs.js'
 import { formatNumber, plural } from '../../platform/format.js'
 import { defineStrings } from '../../platform/i18n.js'
 
@@ -11,6 +12,8 @@ export const strings = defineStrings({
       'A run sends a dataset’s cases to your app and applies their checks. Name the cases and your app in tellback.yaml, then run:',
     noCanaries: 'No canary runs',
     noCanariesText: 'Set up a canary on the Monitor page. Its runs are kept for 30 days.',
+    flips: ({ cases, passed, regressions, fixes }: GateVerdict) =>
+      `Of ${plural(cases, 'case')}, ${passed} pass: ${regressions} regressed and ${fixes} improved.`,
     upload: 'Upload a run',
     file: 'Run file',
     uploadHint:
@@ -79,6 +82,8 @@ export const strings = defineStrings({
       '一次运行会把数据集的用例发给你的应用并执行检查。在 tellback.yaml 中写明用例和应用，然后执行：',
     noCanaries: '没有金丝雀运行',
     noCanariesText: '请在监控页设置金丝雀。它的运行保留 30 天。',
+    flips: ({ cases, passed, regressions, fixes }) =>
+      `${cases} 个用例中 ${passed} 个通过：${regressions} 个退步，${fixes} 个改善。`,
     upload: '上传运行',
     file: '运行文件',
     uploadHint: 'tellback run 生成的 JSON 文件。其中的文本会先脱敏再保存。',

@@ -1,6 +1,6 @@
 import type { Base, Estimate, Line, Point, Series } from '../../../../server/contract/monitor.js'
-import { formatValue, isRate, metricName, segmentName } from '../metrics.js'
-import type { Span } from '../periods.js'
+import { formatValue, isRate, isTotal, metricName, segmentName } from '../metrics.js'
+import { formatSpan, type Span } from '../periods.js'
 import { strings as shared } from '../strings.js'
 import { strings } from './strings.js'
 
@@ -26,11 +26,17 @@ export interface ChartLine extends Omit<ExtraLine, 'points'> {
   segments?: Record<string, string>
 }
 
+interface ChartStep extends Span {
+  /** What first appeared during the step. */
+  arrivals: string[]
+  /** The step is not over, so its total is still growing. */
+  partial: boolean
+}
+
 export interface ChartData {
   metric: string
   step: Series['step']
-  /** `arrivals` say what first appeared during the step. */
-  steps: (Span & { arrivals: string[] })[]
+  steps: ChartStep[]
   lines: ChartLine[]
 }
 
@@ -76,9 +82,11 @@ export function chartDataOf(
     })),
     ...extraLines.flatMap(({ apart }) => apart?.marks ?? []),
   ]
+  const now = Date.now()
   const steps = (series.lines[0]?.points ?? []).map(({ from, to }) => ({
     from,
     to,
+    partial: isTotal(metric) && Date.parse(from) <= now && now < Date.parse(to),
     arrivals: marks.filter(({ at }) => at >= from && at < to).map(({ text }) => text),
   }))
   function aligned(points: Point[]) {
@@ -101,6 +109,10 @@ export function chartDataOf(
   }))
   const lines = [...own, ...extra].map((line) => ({ ...line, points: aligned(line.points) }))
   return { metric, step: series.step, steps, lines }
+}
+
+export function stepText(step: ChartStep): string {
+  return step.partial ? strings.soFar(formatSpan(step)) : formatSpan(step)
 }
 
 export function valueText(metric: string, { value, withheld }: Estimate): string {

@@ -105,10 +105,11 @@ export class MonitorChart extends LitElement {
     })
   }
 
-  private legend({ lines }: ChartData) {
+  private legend({ steps, lines }: ChartData) {
     const shaded = lines.some(({ points }) => points.some((point) => point && point.low !== null))
     const entries = html`${lines.length > 1 ? lines.map(legendEntry) : nothing}
-    ${shaded ? html`<span class="muted">${strings.band}</span>` : nothing}`
+    ${shaded ? html`<span class="muted">${strings.band}</span>` : nothing}
+    ${steps.some(({ partial }) => partial) ? html`<span class="muted">${strings.partial}</span>` : nothing}`
     return html`<div class="legend row wrap small">
       ${this.asTable ? nothing : entries}
       <span class="spacer"></span>

@@ -1,4 +1,5 @@
 import type uPlot from 'uplot'
+import { isTotal } from '../metrics.js'
 import { scaleOf, type ChartData, type ChartLine } from './chart-data.js'
 import { strings } from './strings.js'
 
@@ -44,6 +45,25 @@ export function drawInterval(plot: uPlot, line: ChartLine, color: string): void 
   ctx.globalAlpha = 0.14
   ctx.fillStyle = color
   ctx.fill(band)
+  ctx.restore()
+}
+
+/** A total that is still growing is no fall: it stands apart from its line, as a hollow point. */
+export function drawPartial(plot: uPlot, { steps, lines }: ChartData, colors: string[]): void {
+  const { ctx } = plot
+  const step = steps.findIndex(({ partial }) => partial)
+  ctx.save()
+  ctx.setLineDash([])
+  ctx.lineWidth = 1.5 * devicePixelRatio
+  for (const [index, line] of lines.entries()) {
+    const value = line.points[step]?.value ?? null
+    if (value === null || !isTotal(line.metric)) continue
+    const y = plot.valToPos(value, scaleOf(line), true)
+    ctx.strokeStyle = colors[index] ?? ''
+    ctx.beginPath()
+    ctx.arc(xOf(plot, step), y, 3.5 * devicePixelRatio, 0, 2 * Math.PI)
+    ctx.stroke()
+  }
   ctx.restore()
 }
 

@@ -1,8 +1,8 @@
 import uPlot from 'uplot'
 import { language } from '../../../platform/i18n.js'
-import { formatValue, isRate, scoreOf } from '../metrics.js'
+import { formatValue, isRate, isTotal, scoreOf } from '../metrics.js'
 import { scaleOf, type ChartData } from './chart-data.js'
-import { drawInterval, drawMarkers, LANE_HEIGHT, laneCount } from './plot-drawing.js'
+import { drawInterval, drawMarkers, drawPartial, LANE_HEIGHT, laneCount } from './plot-drawing.js'
 
 const DAY_SECONDS = 86_400
 const DAY_TICKS = [1, 2, 3, 7, 14, 30, 60, 90].map((days) => days * DAY_SECONDS)
@@ -42,9 +42,26 @@ function valueRange({ metric, lines }: ChartData): uPlot.Range.MinMax {
   return [0, isRate(metric) ? Math.min(top || 0.01, 1) : top || 1]
 }
 
+/** Round ticks up to at least `least`, which cut a second axis of 0 to 100% just as roundly. */
+function sharedTicks(least: number) {
+  const power = 10 ** Math.floor(Math.log10(least / 5))
+  const tops = [1, 2, 2.5, 5, 10].flatMap((step) =>
+    [4, 5].map((parts) => ({ parts, top: parts * step * power })),
+  )
+  const { parts, top } = tops.find((option) => option.top >= least) ?? { parts: 5, top: least }
+  const shares = Array.from({ length: parts + 1 }, (_, part) => part / parts)
+  return { top, shares, values: shares.map((share) => share * top) }
+}
+
 export function plotColumns({ steps, lines }: ChartData): uPlot.AlignedData {
   const times = steps.map(({ from }) => Date.parse(from) / 1000)
-  return [times, ...lines.map(({ points }) => points.map((point) => point?.value ?? null))]
+  const values = lines.map(({ metric, points }) =>
+    points.map((point, step) => {
+      const standsApart = steps[step]?.partial && isTotal(metric)
+      return standsApart ? null : (point?.value ?? null)
+    }),
+  )
+  return [times, ...values]
 }
 
 /** `shadedLine` says whose interval is drawn: several at once could not be told apart. */
@@ -60,15 +77,17 @@ export function plotOptions(
   const axis = { stroke: muted, font: `11px ${fontFamily}`, ticks: { show: false } }
   const margin = data.steps.length > 1 ? 0 : DAY_SECONDS
   const apartColor = colors[data.lines.findIndex(({ apart }) => apart)]
+  const range = valueRange(data)
+  const shared = apartColor ? sharedTicks(range[1] ?? 1) : undefined
   const apartAxis: uPlot.Axis = {
     ...axis,
     scale: 'apart',
     side: 1,
     size: 46,
-    space: 40,
+    splits: shared?.shares,
     stroke: apartColor,
     grid: { show: false },
-    values: (_, ticks) => ticks.map((tick) => valueTick('canary', tick)),
+    values: (_, shares) => shares.map((share) => valueTick('canary', share)),
   }
 
   function drawBehindLines(plot: uPlot) {
@@ -85,7 +104,7 @@ export function plotOptions(
     cursor: { show: false },
     scales: {
       x: { range: (_, first, last) => [first - margin, last + margin] },
-      y: { range: valueRange(data) },
+      y: { range: shared ? [0, shared.top] : range },
       apart: { range: [0, 1] },
     },
     axes: [
@@ -102,6 +121,7 @@ export function plotOptions(
         ...axis,
         size: isRate(data.metric) ? 46 : 60,
         space: 40,
+        ...(shared && { splits: shared.values }),
         grid: { stroke: border, width: 1 },
         values: (_, ticks) => ticks.map((tick) => valueTick(data.metric, tick)),
       },
@@ -119,6 +139,6 @@ export function plotOptions(
         points: { show: true, size: data.steps.length > 45 ? 3 : 5, fill: colors[index] },
       })),
     ],
-    hooks: { drawAxes: [drawBehindLines] },
+    hooks: { drawAxes: [drawBehindLines], draw: [(plot) => drawPartial(plot, data, colors)] },
   }
 }

@@ -1,9 +1,9 @@
 import { css, html, nothing, type TemplateResult } from 'lit'
-import { formatSpan } from '../periods.js'
 import { strings as shared } from '../strings.js'
 import {
   basisText,
   intervalText,
+  stepText,
   valueText,
   type ChartData,
   type ChartLine,
@@ -44,7 +44,7 @@ export function pointTip({ steps, lines }: ChartData, place: Place) {
       </div>
       ${index === place.line ? detail : nothing}`
   }
-  return html`<div class="muted">${formatSpan(step)}</div>
+  return html`<div class="muted">${stepText(step)}</div>
     ${lines.map(row)}
     ${step.arrivals.map((arrival) => html`<div class="arrival truncate">${arrival}</div>`)}`
 }

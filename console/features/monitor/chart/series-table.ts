@@ -1,7 +1,13 @@
 import { html, nothing, type TemplateResult } from 'lit'
 import { metricName } from '../metrics.js'
-import { formatSpan } from '../periods.js'
-import { basisText, intervalText, valueText, type ChartData, type Place } from './chart-data.js'
+import {
+  basisText,
+  intervalText,
+  stepText,
+  valueText,
+  type ChartData,
+  type Place,
+} from './chart-data.js'
 import { strings } from './strings.js'
 
 /** What the chart shows, newest first. */
@@ -18,7 +24,7 @@ export function seriesTable(
       return html`<tr>
         <td>
           <button class="link" @click=${() => onPick({ line: index, step })}>
-            ${formatSpan(span)}
+            ${stepText(span)}
           </button>
           ${arrivals.map((arrival) => html`<div class="hint">${arrival}</div>`)}
         </td>
