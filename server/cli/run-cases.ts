@@ -36,16 +36,15 @@ export async function loadCases({ cases: file, dataset = '', version }: RunConfi
   const listed = await callServer('GET', `${address}/versions`)
   const { versions } = datasetVersionList.parse(await listed.json())
   const frozen = version ? versions.find(({ number }) => number === version) : versions[0]
-  if (!frozen) {
-    const lack = version ? `version ${version}.` : 'version. Freeze one on its page.'
-    throw new StartError(`The dataset ${dataset} has no ${lack}`)
-  }
-  const exported = await callServer(
-    'GET',
-    `${address}/export?format=jsonl&version=${frozen.number}`,
-  )
+  if (version && !frozen) throw new StartError(`The dataset ${dataset} has no version ${version}.`)
+  const selection = frozen ? `&version=${frozen.number}` : ''
+  const exported = await callServer('GET', `${address}/export?format=jsonl${selection}`)
   const cases = await readCaseLines(new File([await exported.blob()], dataset))
-  return { cases, datasetHash: frozen.hash, datasetVersion: frozen.number }
+  if (frozen) return { cases, datasetHash: frozen.hash, datasetVersion: frozen.number }
+  console.error(
+    `The dataset ${dataset} has no version, so this runs its working set. Freeze one to keep later runs comparable.`,
+  )
+  return { cases, datasetHash: datasetHashOf(cases), datasetVersion: undefined }
 }
 
 async function readCaseLines(source: File): Promise<Case[]> {

@@ -8,9 +8,13 @@ const LONGEST_OUTPUT = 16 * 1024 * 1024
 const EXCERPT_LENGTH = 300
 
 /** No shell is involved, and the case reaches the program only on its standard input. */
-export function commandCaller(target: CommandTarget, { folder, secrets }: RunConfig): CallTarget {
+export function commandCaller(
+  target: CommandTarget,
+  { folder, secrets }: RunConfig,
+  variables: Record<string, string>,
+): CallTarget {
   const [program, ...args] = target.command
-  const options = { cwd: folder, maxBuffer: LONGEST_OUTPUT }
+  const options = { cwd: folder, maxBuffer: LONGEST_OUTPUT, env: { ...process.env, ...variables } }
 
   function failure({ code, signal }: ExecFileException, stderr: string): TargetError {
     if (typeof code === 'string') return new TargetError(`Cannot run ${program} (${code}).`)

@@ -2,13 +2,13 @@ import { Presets, SingleBar } from 'cli-progress'
 import type { CaseResult, RunFile } from '../contract/runs.js'
 import { rubricGrader, rubricJudgeVersion } from '../features/runs/judge/grade-rubric.js'
 import { hideSecrets } from '../features/runs/runner/call-target.js'
-import { callerOf, runCases, TargetError } from '../features/runs/runner/index.js'
+import { runCases, TargetError } from '../features/runs/runner/index.js'
 import { withRetries, type RetryOptions } from '../features/runs/runner/with-retries.js'
 import { HttpProblem } from '../platform/http/problem.js'
 import { askEndpoint, ModelBusy } from '../platform/model/ask.js'
 import { loadCases } from './run-cases.js'
-import { commandCaller } from './run-command-target.js'
 import type { RunConfig } from './run-config.js'
+import { callReporter, evalCaller } from './run-traffic.js'
 
 const BAR = '{bar} {value}/{total} cases, {failed} failed, {errors} errors'
 
@@ -22,11 +22,12 @@ export async function runDataset(config: RunConfig): Promise<RunFile> {
   const bar = new SingleBar({ format: BAR }, Presets.shades_classic)
   const seen = { failed: 0, errors: 0 }
   bar.start(cases.length, 0, seen)
+  const reporter = callReporter(config)
   const results = await runCases(cases, {
     ...patience,
     concurrency,
     repeats,
-    call: target.type === 'command' ? commandCaller(target, config) : callerOf(target, fetch),
+    call: evalCaller(config, reporter.report),
     gradeRubric: judge && patientGrader(judge, patience),
     onResult({ status }) {
       if (status === 'fail') seen.failed += 1
@@ -34,6 +35,7 @@ export async function runDataset(config: RunConfig): Promise<RunFile> {
       bar.increment(seen)
     },
   }).finally(() => bar.stop())
+  await reporter.finish()
 
   const hasRubrics = cases.some(({ checks }) => checks.some(({ type }) => type === 'rubric'))
   return {

@@ -68,6 +68,22 @@ export const runFile = runPins.extend({
 })
 export type RunFile = z.output<typeof runFile>
 
+export const MOST_EVAL_CALLS = 20
+
+/** A request that `tellback run` made. Only a digest of its texts is kept. */
+const evalCall = z.object({
+  sentTraceId: z.string().min(1).max(256),
+  repliedTraceId: z.string().optional(),
+  question: z.string(),
+  answer: z.string().nullable(),
+  /** Since it was sent, so that the two clocks need not agree. */
+  msAgo: z.int().min(0).max(86_400_000),
+})
+export type EvalCall = z.infer<typeof evalCall>
+
+/** `POST /api/v1/runs/calls` */
+export const evalCalls = z.object({ calls: z.array(evalCall).max(MOST_EVAL_CALLS) })
+
 export const gateVerdict = z.object({
   outcome: z.enum(['pass', 'worse', 'error', 'too_few']),
   reason: z.enum([
@@ -95,6 +111,8 @@ export const gateVerdict = z.object({
   critical: z.array(z.string()),
   /** For `too_few`: how many cases would tell, if they went as these did. */
   needed: z.int().nullable(),
+  /** For `too_few`: the narrowest margin, in whole points, that these cases would pass. */
+  passingMargin: z.number().nullable(),
   /** For `incomparable`: the pins that differ. */
   differences: z.array(z.enum(['datasetHash', 'judgeVersion', 'source', 'repeats'])),
 })

@@ -2,7 +2,7 @@ import { offerArrivedTraces } from '../features/datasets/index.js'
 import { fetchNamedTraces, planScores } from '../features/langfuse/index.js'
 import { noteStragglers } from '../features/privacy/index.js'
 import { rankTraces } from '../features/queue/index.js'
-import { checkRules, setAsideCanaryTraces } from '../features/runs/index.js'
+import { checkRules, setAsideTestTraces } from '../features/runs/index.js'
 import { deriveSignals } from '../features/signals/index.js'
 import type { Context } from '../platform/context.js'
 import { enqueue } from '../platform/jobs/enqueue.js'
@@ -12,7 +12,7 @@ import type { JobHandler } from '../platform/jobs/run-batch.js'
 export function deriveJob(context: Context): JobHandler<string> {
   const { clock, realtime } = context
   return async (sql, traceKeys) => {
-    await setAsideCanaryTraces(sql, traceKeys)
+    await setAsideTestTraces(sql, traceKeys)
     const traces = await deriveSignals(context, sql, traceKeys, checkRules)
     await rankTraces(sql, traces)
 

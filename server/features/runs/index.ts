@@ -10,6 +10,6 @@ export { comparePeriods, passSharesOf, type RunOutcomes } from './canary/compare
 export { hasCanary, readCanaryRuns } from './canary/read-runs.js'
 export { canaryRoutes } from './canary/routes.js'
 export { scheduleCanaries, type Canaries } from './canary/schedule.js'
-export { setAsideCanaryTraces } from './canary/traffic.js'
+export { setAsideTestTraces } from './canary/traffic.js'
 export { runCases } from './runner/index.js'
 export { questionOf } from './runner/sent-case.js'

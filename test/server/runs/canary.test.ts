@@ -1,4 +1,8 @@
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { mkdtemp, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
+import { runDataset } from '../../../server/cli/run-dataset.js'
 import { event, storeTraces, trace, unique } from '../../support/builders.js'
 import { HOUR, storeRegression } from '../../support/regression.js'
 import { startStandIn } from '../../support/stand-in.js'
@@ -52,7 +56,7 @@ async function freeze(name, count) {
   await app.api('POST', `/api/v1/datasets/${name}/versions`, {})
 }
 
-function sendOtlp(traceId, input) {
+function sendOtlp(traceId, input, parentSpanId?) {
   const attributes = Object.entries({
     'openinference.span.kind': 'LLM',
     'llm.input_messages.0.message.role': 'user',
@@ -62,7 +66,9 @@ function sendOtlp(traceId, input) {
   }).map(([key, stringValue]) => ({ key, value: { stringValue } }))
   const now = `${app.clock.now().getTime()}000000`
   const times = { startTimeUnixNano: now, endTimeUnixNano: now }
-  const spans = [{ traceId, spanId: '1'.repeat(16), name: 'chat', attributes, ...times }]
+  const spans = [
+    { traceId, spanId: '1'.repeat(16), parentSpanId, name: 'chat', attributes, ...times },
+  ]
   return fetch(`${app.url}/v1/traces`, {
     method: 'POST',
     headers: { authorization: `Bearer ${app.secretKey}`, 'content-type': 'application/json' },
@@ -95,8 +101,9 @@ test('only a signed-in admin sets a canary, of 20 to 50 cases, and its target is
 })
 
 test('its traces stay out of production however the app names them, and users’ stay in', async () => {
-  // The calls of the last run, which left no traces, are then long past.
-  app.clock.advance(HOUR)
+  // The calls of the last run, which left no traces, are then long past. It is the start of an
+  // hour, so that this run and the next share a point of the series.
+  app.clock.advance(2 * HOUR - (app.clock.now().getTime() % HOUR))
   const late = []
   const unrelated = { input: 'Reworded', finishReason: 'length' }
   const ways = [
@@ -196,4 +203,65 @@ test('a paused canary keeps its target and is not run, and a removed one is gone
   await app.api('DELETE', CANARY)
   expect([await get(CANARY), await runs()]).toEqual([{ canary: null }, []])
   expect((await app.api('POST', `${CANARY}/run`)).body.code).toBe('no_canary')
+})
+
+test('an eval run’s traces stay out of production by their marks, or else by its report', async () => {
+  app.clock.advance(HOUR)
+  await app.context.db.prisma.canaryCall.deleteMany()
+  const cases = [0, 1, 2, 3].map((index) => ({
+    input: [{ role: 'user', content: `${index}. Mail bo@example.com` }],
+  }))
+  await app.api('POST', '/api/v1/datasets/working/cases/import', { cases })
+  const folder = await mkdtemp(join(tmpdir(), 'tellback-eval-'))
+  const file = join(folder, 'cases.jsonl')
+  await writeFile(
+    file,
+    cases
+      .slice(0, 2)
+      .map((one) => JSON.stringify(one))
+      .join('\n'),
+  )
+  onTestFinished(async () => {
+    vi.unstubAllEnvs()
+    await rm(folder, { recursive: true })
+  })
+  const body = { message: '{{question}}', chat: '{{id}}' }
+  const target = { type: 'http', url: shop.url, body, answerPath: 'text' }
+  const config = { target, concurrency: 1, repeats: 1, retries: 0, timeoutSeconds: 5, secrets: [] }
+  const ways = [
+    ({ headers, message }) =>
+      sendOtlp(headers['x-request-id'], message, headers.traceparent.split('-')[2]),
+    ({ chat, message }) =>
+      storeTraces(app, trace({ input: message, output: GOOD, conversationId: chat })),
+    async () => ({ traceId: (await storeTraces(app, trace()))[0].id }),
+    ({ message }) => storeTraces(app, trace({ input: message, output: GOOD })),
+  ]
+  shopAnswers(async (request) => ({
+    text: GOOD,
+    traceId: (await ways[request.index](request)).traceId,
+  }))
+  const live = await countIn('production')
+  const counts = async () => {
+    await app.settle()
+    return [await countIn('eval'), (await countIn('production')) - live]
+  }
+
+  vi.stubEnv('TELLBACK_SECRET_KEY', '')
+  await runDataset({ ...config, cases: file })
+  expect(await counts()).toEqual([2, 0])
+
+  vi.stubEnv('TELLBACK_URL', app.url)
+  vi.stubEnv('TELLBACK_SECRET_KEY', app.secretKey)
+  await runDataset({ ...config, dataset: 'working' })
+  expect(await counts()).toEqual([6, 0])
+  const sampled = { environment: 'eval', samplePeriod: { not: null } }
+  expect(await app.context.db.prisma.trace.count({ where: sampled })).toBe(0)
+
+  const users = [1, 3].map((index) => trace({ input: cases[index].input[0].content, output: GOOD }))
+  await storeTraces(app, ...users)
+  const conversationId = shop.requests[0].headers['tellback-eval']
+  await app.feedback([event('copy', users[0].id, { conversationId })])
+  await app.settle()
+  await app.feedback([event('copy', users[0].id)])
+  expect(await counts()).toEqual([6, 2])
 })

@@ -7,6 +7,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { runFile } from '../../../server/contract/runs.js'
 import { decide } from '../../../server/features/runs/gate/decide.js'
 import { describeVerdict } from '../../../server/features/runs/gate/describe.js'
+import { pairCases } from '../../../server/features/runs/gate/pair-cases.js'
+import { markdownReport, textReport } from '../../../server/features/runs/gate/reports.js'
 import { passShare } from '../../support/gate-simulation.js'
 
 const STATUSES = { p: 'pass', f: 'fail', e: 'error', u: 'unchecked' }
@@ -53,6 +55,24 @@ test('as many cases as it asks for do tell', () => {
   const { needed } = decide(...runsOf({ pp: 46, pf: 2, fp: 2 }))
   const flips = Math.round(needed * 0.04)
   expect(decide(...runsOf({ pp: needed - 2 * flips, pf: flips, fp: flips })).outcome).toBe('pass')
+})
+
+test('too few cases name the narrowest margin that they pass', () => {
+  const runs = runsOf({ pp: 29 })
+  expect(describeVerdict(decide(...runs), 'en')).toContain('(--margin 0.1)')
+  expect([0.09, 0.1].map((margin) => decide(...runs, margin).outcome)).toEqual(['too_few', 'pass'])
+  expect(decide(...runsOf({})).passingMargin).toBeNull()
+})
+
+test('reports show a regression’s answer, and count the cases that the verdict counts', () => {
+  const [baseline, candidate] = runsOf({ pp: 3, uu: 2, pf: 1 })
+  Object.assign(candidate.results[0], { output: 'No idea.', categories: ['Refunds'] })
+  const pairs = pairCases(baseline.results, candidate.results)
+  const judgement = { baseline, candidate, pairs, verdict: decide(baseline, candidate) }
+  expect(textReport(judgement)).toContain('Answer: No idea.')
+  expect(markdownReport(judgement)).toMatch(
+    /Of 4 cases, 3 pass[^]*Candidate \| 3 of 4[^]*`No idea.`[^]*Without a category \| 3 /,
+  )
 })
 
 test('runs that cannot be compared say why', () => {

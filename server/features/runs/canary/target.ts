@@ -1,11 +1,9 @@
-import * as z from 'zod'
 import { remoteTarget, type RemoteTarget } from '../../../contract/targets.js'
 import type { Context } from '../../../platform/context.js'
 import { openCredential, sealCredential } from '../../../platform/credentials.js'
-import { storableText } from '../../../platform/http/json-body.js'
-import { jsonObjectIn } from '../../datasets/index.js'
 import type { Screen } from '../../traces/index.js'
 import { callerOf, type CallTarget } from '../runner/index.js'
+import { traceIdIn } from '../runner/marks.js'
 import { questionOf } from '../runner/sent-case.js'
 import { beginCall, endCall } from './traffic.js'
 
@@ -25,17 +23,6 @@ export async function openTarget(
   return remoteTarget.parse(JSON.parse(opened))
 }
 
-const id = z.string().min(1).optional().catch(undefined)
-const naming = z.object({ traceId: id, trace_id: id }).catch({})
-
-async function traceIdIn(response: Response): Promise<string | undefined> {
-  const { headers } = response
-  const { traceId, trace_id } = naming.parse(jsonObjectIn(await response.clone().text()))
-  return (
-    traceId ?? trace_id ?? headers.get('x-trace-id') ?? headers.get('traceresponse') ?? undefined
-  )
-}
-
 /** Calls through the outbound guard, and records each request so that its trace is recognised. */
 export function canaryCaller(
   context: Context,
@@ -43,8 +30,6 @@ export function canaryCaller(
   target: RemoteTarget,
   screen: Screen,
 ): CallTarget {
-  const asStored = (text: string) => screen.mask(storableText(text))
-
   return async (evalCase, signal) => {
     const call = await beginCall(context, projectId)
     let traceId: string | undefined
@@ -58,10 +43,10 @@ export function canaryCaller(
       // An app that takes `{{id}}` as its conversation must not remember the last run.
       const fresh = { ...evalCase, id: call.conversationId }
       const reply = await callerOf(target, send, call.headers)(fresh, signal)
-      answer = asStored(reply.text)
+      answer = reply.text
       return reply
     } finally {
-      await endCall(context, call, { question: asStored(questionOf(evalCase)), answer, traceId })
+      await endCall(context, call, { question: questionOf(evalCase), answer, traceId }, screen)
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { CaseChange } from '../../../contract/stored-runs.js'
 import type { GateVerdict, RunFile, RunPins } from '../../../contract/runs.js'
-import { casesNeeded, isWithinMargin, isWorse } from './non-inferiority.js'
+import { casesNeeded, isWithinMargin, isWorse, narrowestMargin } from './non-inferiority.js'
 import { pairCases, type PairedCase } from './pair-cases.js'
 
 export const DEFAULT_MARGIN = 0.05
@@ -69,6 +69,7 @@ export function decide(
     unchecked,
     critical: critical.map(({ caseId }) => caseId),
     needed: reason === 'too_few' ? casesNeeded(flips, margin) : null,
+    passingMargin: reason === 'too_few' ? narrowestMargin(flips, margin) : null,
     differences,
   }
 }

@@ -26,6 +26,15 @@ const flipsEn = ({ cases, passed, regressions, fixes }: GateVerdict) =>
 const flipsZh = ({ cases, passed, regressions, fixes }: GateVerdict) =>
   `${cases} 个用例中 ${passed} 个通过：${regressions} 个退步，${fixes} 个改善。`
 
+const widerEn = ({ passingMargin }: GateVerdict) =>
+  passingMargin
+    ? ` These cases would pass a margin of ${points(passingMargin)} points (--margin ${passingMargin}).`
+    : ''
+const widerZh = ({ passingMargin }: GateVerdict) =>
+  passingMargin
+    ? `现有用例只能证明退步不超过 ${points(passingMargin)} 个百分点（--margin ${passingMargin}）。`
+    : ''
+
 const en: Sentences = {
   within_margin: (verdict) =>
     `Pass: no more than ${points(verdict.margin)} points worse, at 95% confidence. ${flipsEn(verdict)}`,
@@ -40,7 +49,7 @@ const en: Sentences = {
   incomparable: ({ differences }) =>
     `These runs cannot be compared: ${differences.map((pin) => PINS.en[pin]).join(', and ')}. Run the baseline again.`,
   too_few: (verdict) =>
-    `Too few cases to tell: about ${verdict.needed} would be needed for a margin of ${points(verdict.margin)} points. ${flipsEn(verdict)}`,
+    `Too few cases to tell: about ${verdict.needed} would be needed for a margin of ${points(verdict.margin)} points.${widerEn(verdict)} ${flipsEn(verdict)}`,
 }
 
 const zh: Sentences = {
@@ -56,7 +65,7 @@ const zh: Sentences = {
   incomparable: ({ differences }) =>
     `这两次运行无法比较：${differences.map((pin) => PINS.zh[pin]).join('；')}。请重新运行基线。`,
   too_few: (verdict) =>
-    `用例太少，无法判定：${points(verdict.margin)} 个百分点的容差约需 ${verdict.needed} 个用例。${flipsZh(verdict)}`,
+    `用例太少，无法判定：${points(verdict.margin)} 个百分点的容差约需 ${verdict.needed} 个用例。${widerZh(verdict)}${flipsZh(verdict)}`,
 }
 
 const CAVEATS = {

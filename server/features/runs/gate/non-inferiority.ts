@@ -78,6 +78,14 @@ export function isWorse({ regressions, fixes }: Flips): boolean {
   return chance <= RISK
 }
 
+/** The narrowest margin above this one, in whole points, that these flips are within. */
+export function narrowestMargin(flips: Flips, above: number): number | null {
+  for (let points = Math.ceil(above * 100); points < 100; points++) {
+    if (isWithinMargin(flips, points / 100)) return points / 100
+  }
+  return null
+}
+
 /** About how many cases would show which side of the margin it is on, if they flipped as these did. */
 export function casesNeeded(flips: Flips, margin: number): number {
   const fewest = Math.ceil(Math.log(RISK) / Math.log(1 - margin))

@@ -57,7 +57,9 @@ export function textReport(judgement: Judgement): string {
   const listed = worthReading(judgement)
   const lines = listed.slice(0, MOST_LISTED.text).map((pair) => {
     const head = `  ${kindOf(pair).padEnd(10)} ${excerpt(pair.caseId)}  ${excerpt(questionOf(pair))}`
-    return `${head.trimEnd()}\n${' '.repeat(13)}${excerpt(faultOf(pair))}`
+    const answer = excerpt(pair.candidate?.output)
+    const details = [excerpt(faultOf(pair)), ...(answer ? [`Answer: ${answer}`] : [])]
+    return [head.trimEnd(), ...details].join(`\n${' '.repeat(13)}`)
   })
   return [
     describeVerdict(judgement.verdict, 'en'),
@@ -78,10 +80,13 @@ function table(head: string[], rows: (string | number)[][]): string {
 
 export function markdownReport(judgement: Judgement): string {
   const { baseline, candidate, pairs, verdict } = judgement
+  // The tables count the cases that the verdict does.
+  const compared = pairs.filter(({ change }) => change !== 'unchecked')
   const runs = Object.entries({ Baseline: baseline, Candidate: candidate }).map(([role, run]) => {
     const passed = run.results.filter(({ status }) => status === 'pass').length
     const pins = [run.promptVersion, run.model, run.judgeVersion, run.datasetHash.slice(0, 12)]
-    return [role, `${passed} of ${run.results.length}`, ...pins.map(cell)]
+    const leftOut = verdict.reason === 'incomparable' ? 0 : verdict.unchecked
+    return [role, `${passed} of ${run.results.length - leftOut}`, ...pins.map(cell)]
   })
   const parts = [
     '## Tellback gate',
@@ -92,17 +97,27 @@ export function markdownReport(judgement: Judgement): string {
   if (listed.length > 0) {
     const rows = listed
       .slice(0, MOST_LISTED.markdown)
-      .map((pair) => [kindOf(pair), ...[pair.caseId, questionOf(pair), faultOf(pair)].map(cell)])
+      .map((pair) => [
+        kindOf(pair),
+        ...[pair.caseId, questionOf(pair), pair.candidate?.output, faultOf(pair)].map(cell),
+      ])
     parts.push(
-      table(['Kind', 'Case', 'Question', 'Why'], rows),
+      table(['Kind', 'Case', 'Question', 'Answer', 'Why'], rows),
       ...andMore(listed, MOST_LISTED.markdown),
     )
   }
-  const categories = verdict.reason === 'incomparable' ? [] : byCategory(pairs)
+  const categories = verdict.reason === 'incomparable' ? [] : byCategory(compared)
   if (categories.some(({ category }) => category !== null)) {
     const rows = categories.slice(0, MOST_LISTED.markdown).map((row) => {
       const { category, cases, baselinePassed, candidatePassed, regressions, fixes } = row
-      return [cell(category) || 'None', cases, baselinePassed, candidatePassed, regressions, fixes]
+      return [
+        cell(category) || 'Without a category',
+        cases,
+        baselinePassed,
+        candidatePassed,
+        regressions,
+        fixes,
+      ]
     })
     parts.push(
       table(['Category', 'Cases', 'Passed before', 'Passed now', 'Regressions', 'Fixes'], rows),

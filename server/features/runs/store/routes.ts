@@ -1,6 +1,6 @@
 import { pageQuery } from '../../../contract/common.js'
 import { addedCases, namedDataset } from '../../../contract/datasets.js'
-import { runFile } from '../../../contract/runs.js'
+import { evalCalls, runFile } from '../../../contract/runs.js'
 import {
   comparison,
   comparisonQuery,
@@ -15,6 +15,7 @@ import { actorOf } from '../../../platform/audit.js'
 import type { Context } from '../../../platform/context.js'
 import { CURATE, OVERSEE, route, type Route } from '../../../platform/http/route.js'
 import type { ScreenFor } from '../../traces/index.js'
+import { recordEvalCalls } from '../canary/traffic.js'
 import { compareRuns } from './compare-runs.js'
 import { discardRun } from './delete-runs.js'
 import { findRun, listRuns } from './find-runs.js'
@@ -23,6 +24,7 @@ import { saveRun } from './save-run.js'
 import { makeSmokeSet, proposeSmokeSet } from './smoke-set.js'
 
 const LARGEST_FILE = 128 * 1024 * 1024
+const LARGEST_CALLS = 16 * 1024 * 1024
 
 export function storedRunRoutes(context: Context, screenFor: ScreenFor): Route[] {
   const { db, realtime } = context
@@ -42,6 +44,18 @@ export function storedRunRoutes(context: Context, screenFor: ScreenFor): Route[]
         const saving = { kind: 'gate', author: actorOf(caller), screenFor } as const
         const { id } = await saveRun(context, caller.projectId, body, saving)
         return { id, url: `/runs?run=${id}` }
+      },
+    }),
+    route({
+      method: 'post',
+      path: '/api/v1/runs/calls',
+      summary: "Tell of a run's requests, so that their traces leave production",
+      rule: CURATE,
+      body: evalCalls,
+      bodyLimit: LARGEST_CALLS,
+      async handle({ caller: { projectId }, body }) {
+        await recordEvalCalls(context, projectId, body.calls, await screenFor(projectId))
+        return {}
       },
     }),
     route({
