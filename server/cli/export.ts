@@ -93,6 +93,7 @@ async function download(path: string, file: string | undefined): Promise<void> {
   const { body } = await callServer('GET', path)
   if (!body) throw new StartError('The server sent no file.')
   await (file ? saveWhole(body, file) : pipeline(body, process.stdout)).catch(explainFailure)
+  if (file) console.error(`Wrote ${file}`)
 }
 
 function explainFailure(error: NodeJS.ErrnoException): void {

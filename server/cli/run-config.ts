@@ -11,6 +11,14 @@ const NAMES = ['name', 'promptVersion', 'model', 'dataset']
 /** Shorter values, such as a port, are no secrets, and hiding them would garble answers. */
 const SHORTEST_SECRET = 8
 
+const SMALLEST_CONFIG = `cases: cases.jsonl # from: npx tellback export DATASET --output cases.jsonl
+target:
+  type: http
+  url: http://localhost:3000/api/answer
+  body:
+    message: '{{question}}'
+  answerPath: reply.text # where the answer is in a JSON reply`
+
 const name = z.string().min(1).max(256)
 const count = (least: number, most: number) =>
   z.union([z.string(), z.number()]).transform(Number).pipe(z.int().min(least).max(most))
@@ -80,7 +88,12 @@ export async function readRunConfig(path: string, env = process.env) {
 async function readYaml(path: string) {
   const text = await readFile(path)
     .then((bytes) => new TextDecoder('utf-8', { fatal: true }).decode(bytes))
-    .catch((error: Error) => {
+    .catch((error: NodeJS.ErrnoException) => {
+      if (error.code === 'ENOENT') {
+        throw new StartError(
+          `There is no ${path}. Name a configuration with --config, or start from this one:\n\n${SMALLEST_CONFIG}`,
+        )
+      }
       throw new StartError(`Cannot read the configuration ${path} as UTF-8: ${error.message}`)
     })
   // The errors' own excerpts are off, since a line may hold a key.

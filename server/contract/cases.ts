@@ -90,7 +90,7 @@ export type Case = z.output<typeof evalCase>
 /** A case with what the console says about it. None of this is exported. */
 export const caseView = evalCase.extend({
   proposedChecks: z.array(check),
-  /** It can only compare whole strings. */
+  /** A run has nothing to grade it by, and leaves it unchecked. */
   weak: z.boolean(),
   /** Masking placeholders in its text, which may change what it tests. */
   placeholders: z.array(z.string()),

@@ -17,6 +17,6 @@ export function exportCommand(name: string, options: Record<string, string>): st
     .map(([option, value]) => `--${option} ${value}`)
     .join(' ')
   return name.startsWith('-')
-    ? `tellback export ${flags} -- ${argument}`
-    : `tellback export ${argument} ${flags}`
+    ? `npx tellback export ${flags} -- ${argument}`
+    : `npx tellback export ${argument} ${flags}`
 }

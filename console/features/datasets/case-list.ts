@@ -50,8 +50,8 @@ export class CaseList extends LitElement {
   })
 
   private readonly acceptingAll = createSubmission(this, async () => {
-    await api.post(`${this.path}/accept-checks`)
-    await this.finish(caseStrings.accepted)
+    const { accepted } = await api.post<{ accepted: number }>(`${this.path}/accept-checks`)
+    await this.finish(caseStrings.accepted(accepted))
   })
 
   constructor() {

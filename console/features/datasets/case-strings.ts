@@ -5,7 +5,7 @@ export const caseStrings = defineStrings({
   en: {
     weak: 'Weak',
     weakText:
-      'Without a check, this case can only compare whole answers, which a live model never repeats.',
+      'A run has nothing to grade this case by, and leaves it unchecked. Add a correction or a check.',
     critical: 'Critical',
     masked: 'Masked',
     maskedText: (placeholders: string) =>
@@ -37,7 +37,10 @@ export const caseStrings = defineStrings({
     acceptAll: 'Accept all proposals',
     acceptAllText:
       'Every proposed check in this dataset becomes a check of its case. You can remove any of them afterwards.',
-    accepted: 'Proposed checks accepted.',
+    accepted: (count: number) =>
+      count === 0
+        ? 'No case has a proposed check.'
+        : `Accepted the proposed checks of ${plural(count, 'case')}.`,
     edit: 'Edit case',
     write: 'Write a case',
     saved: 'Case saved.',
@@ -76,7 +79,7 @@ export const caseStrings = defineStrings({
   },
   zh: {
     weak: '较弱',
-    weakText: '没有检查时，这个用例只能比对整段回答，而线上模型不会逐字重复。',
+    weakText: '运行时没有可评判这个用例的依据，它会记为未检查。请添加修正或检查。',
     critical: '严重',
     masked: '已脱敏',
     maskedText: (placeholders) => `脱敏在这个用例中留下了 ${placeholders}，可能改变它所测的内容。`,
@@ -106,7 +109,8 @@ export const caseStrings = defineStrings({
     accept: '采纳',
     acceptAll: '采纳全部建议',
     acceptAllText: '这个数据集中建议的检查都会加入各自的用例，之后仍可逐个移除。',
-    accepted: '已采纳建议的检查。',
+    accepted: (count) =>
+      count === 0 ? '没有用例带有建议的检查。' : `已采纳 ${formatNumber(count)} 个用例的建议检查。`,
     edit: '编辑用例',
     write: '手写用例',
     saved: '用例已保存。',

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { caseContent } from '../../../server/contract/cases.js'
-import { isWeak, proposeChecks } from '../../../server/features/datasets/checks/index.js'
+import { proposeChecks } from '../../../server/features/datasets/checks/index.js'
+import { isWeak } from '../../../server/features/datasets/formats/run-scripts.js'
 
 const content = (fields) => caseContent.parse({ input: [], ...fields })
 const phrases = (fields) =>
@@ -29,7 +30,6 @@ test.each([
   ['Figure it out yourself.', 'Sorry about that, happy to walk through each step.', []],
 ])('correcting "%s" to "%s" proposes %j', (answer, correction, expected) => {
   expect(phrases({ answer, correction })).toEqual(expected)
-  expect(isWeak(content({ answer, correction }))).toBe(expected.length === 0)
 })
 
 test('highlights choose what must not be said, or on a pass what must', () => {

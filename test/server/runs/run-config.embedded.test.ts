@@ -31,6 +31,14 @@ test.each([
   await expect(run(yaml)).rejects.toThrow(cause)
 })
 
+test('a missing configuration is met with one that is valid', async () => {
+  const { message } = await readRunConfig(join(folder, 'none.yaml')).catch((error) => error)
+  const [sentence, offered] = message.split('\n\n')
+  expect(sentence).toMatch(/^There is no .*none.yaml/)
+  writeFileSync(join(folder, 'offered.yaml'), offered)
+  expect((await readRunConfig(join(folder, 'offered.yaml'))).target.type).toBe('http')
+})
+
 test('a mistyped field, or a repeated id, in the cases is named by its line', async () => {
   const one = { id: 'a', input: [user('Hi')] }
   await expect(run(ECHO, [{ ...one, critcal: true }])).rejects.toThrow(/Line 1.*critcal/)

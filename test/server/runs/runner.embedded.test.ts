@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { caseContent } from '../../../server/contract/cases.js'
 import { remoteTarget } from '../../../server/contract/targets.js'
+import { isWeak } from '../../../server/features/datasets/formats/run-scripts.js'
 import { gradeCase } from '../../../server/features/runs/checks/index.js'
 import {
   promptfooOutput,
@@ -65,6 +66,38 @@ describe('checks', () => {
   test('a weak case, or a rubric with no judge, is unchecked', async () => {
     expect(await statusOf({ checks: [], answer: 'Bad.' }, 'Other.')).toBe('unchecked')
     expect(await statusOf({ checks: [rubric] }, 'Hello.')).toBe('unchecked')
+  })
+
+  test.each([
+    [{ verdict: 'pass', answer: 'Glad to help.' }, false],
+    [
+      {
+        answer: 'Figure it out.',
+        correction: 'Sorry about that, happy to walk through each step.',
+      },
+      false,
+    ],
+    [{ answer: 'Bad.', note: 'Rude' }, true],
+    [{ verdict: 'pass' }, true],
+  ])('a case is weak exactly when a run leaves it unchecked (%#)', async (label, weak) => {
+    const fields = { ...label, checks: [] }
+    expect(isWeak(caseWith(fields))).toBe(weak)
+    expect((await statusOf(fields, 'Other.')) === 'unchecked').toBe(weak)
+  })
+
+  const refund = { answer: 'Within 90 days.', correction: 'Within 30 days.' }
+  test.each([
+    [refund, 'No idea.', 'The answer lacks “30 days”.'],
+    [refund, 'You have 90 days.', 'The answer says “90 days” and lacks “30 days”.'],
+    [refund, ' ', 'The answer is empty.'],
+    [
+      { verdict: 'pass', answer: 'Glad to help.' },
+      'No.',
+      'The answer is worded too unlike “Glad to help.”.',
+    ],
+  ])('a failure by the label says what was wrong (%#)', async (label, text, reason) => {
+    const { checks } = await gradeCase(caseWith({ ...label, checks: [] }), { text, toolCalls: [] })
+    expect(checks).toMatchObject([{ reason }])
   })
 
   test('a judge that gives no verdict makes an error, unless another check fails', async () => {

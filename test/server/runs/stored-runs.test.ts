@@ -38,6 +38,13 @@ test('the same file adds nothing, even twice at once, and deleting a run takes i
   expect(await app.context.db.prisma.runResult.count({ where: { runId: first.id } })).toBe(0)
 })
 
+test('a run of an exported working set is named by its cases', async () => {
+  await post('datasets/unfrozen/cases/import', { cases: [{ input: [user('Hi')] }] })
+  const [{ id: caseId }] = (await get('datasets/unfrozen/cases')).cases
+  const { id } = await upload([{ caseId, status: 'pass' }])
+  expect((await get(`runs/${id}/results`)).run).toMatchObject({ dataset: 'unfrozen', tied: false })
+})
+
 test('every text of a result is masked', async () => {
   const text = 'Write to kumquat@example.org'
   const checks = [{ type: 'contains', value: text, passed: false, reason: text }]

@@ -1,7 +1,8 @@
 import type { Case, CaseView } from '../../../contract/cases.js'
 import type { Models } from '../../../platform/database/types.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
-import { isWeak, placeholdersIn, proposeChecks } from '../checks/index.js'
+import { placeholdersIn, proposeChecks } from '../checks/index.js'
+import { isWeak } from '../formats/run-scripts.js'
 import { readCases } from '../read-cases.js'
 
 export function viewOf(held: Case): CaseView {

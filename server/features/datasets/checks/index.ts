@@ -15,8 +15,3 @@ export function proposeChecks(content: CaseContent): Check[] {
     )
   return [...proposePhrases(content), ...draftRubric(content)].filter((one) => !isAccepted(one))
 }
-
-/** With no checks and no telling phrases, a case can only compare whole strings. */
-export function isWeak(content: CaseContent): boolean {
-  return content.checks.length === 0 && proposePhrases(content).length === 0
-}

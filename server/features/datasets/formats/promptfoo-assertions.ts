@@ -1,4 +1,4 @@
-import type { Case, Check } from '../../../contract/cases.js'
+import type { Case, CaseContent, Check } from '../../../contract/cases.js'
 import { proposeChecks } from '../checks/index.js'
 import { jsonObjectIn } from './case-parts.js'
 import { checkFor, SAID } from './promptfoo-checks.js'
@@ -61,7 +61,7 @@ export function gradingOf(evalCase: Case) {
 }
 
 /** The script for a case with no accepted check, and the proposed phrases that it reads. */
-export function labelGradingOf(evalCase: Case) {
+export function labelGradingOf(evalCase: CaseContent) {
   const proposed = proposeChecks(evalCase)
   const valuesOf = (wanted: Check['type']) =>
     proposed.filter(({ type }) => type === wanted).map(({ value }) => value)

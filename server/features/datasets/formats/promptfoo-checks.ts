@@ -1,4 +1,4 @@
-import type { Case } from '../../../contract/cases.js'
+import type { CaseContent } from '../../../contract/cases.js'
 
 // These scripts run inside promptfoo, with no model. They read the case from its variable, so no
 // user's text ever becomes code or a template.
@@ -48,7 +48,7 @@ interface ScriptedCheck {
 }
 
 /** For a case with no accepted check that can run offline. */
-export function checkFor(evalCase: Case, mustNotSay: string[]): ScriptedCheck {
+export function checkFor(evalCase: CaseContent, mustNotSay: string[]): ScriptedCheck {
   const answer = evalCase.answer?.trim() ?? ''
   const correction = evalCase.correction?.trim() ?? ''
 

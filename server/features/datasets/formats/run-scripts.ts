@@ -1,5 +1,5 @@
 import { compileFunction } from 'node:vm'
-import type { Case } from '../../../contract/cases.js'
+import type { Case, CaseContent } from '../../../contract/cases.js'
 import { labelGradingOf, SAYS } from './promptfoo-assertions.js'
 
 // A run executes the scripts that the promptfoo export ships, so the two cannot disagree. They are
@@ -16,6 +16,11 @@ function passes(script: string, inputs: Record<string, unknown>): boolean {
 /** In any letter case, character width and spacing. */
 export function saysPhrase(text: string, phrase: string): boolean {
   return passes(`${SAYS}\nreturn says`, { said: text, value: phrase })
+}
+
+/** It has no check, and its label gives nothing to grade by, so a run leaves it unchecked. */
+export function isWeak(content: CaseContent): boolean {
+  return content.checks.length === 0 && labelGradingOf(content).weak
 }
 
 /** Grades by the correction, the highlights or the good answer. Undefined for a weak case. */

@@ -1,7 +1,10 @@
 import { LONGEST_CHECK, type Case, type Check } from '../../../contract/cases.js'
 import type { CaseResult, CheckResult } from '../../../contract/runs.js'
-import { gradeByLabel } from '../../datasets/index.js'
+import { cut } from '../../../platform/text/cut.js'
+import { gradeByLabel, saysPhrase } from '../../datasets/index.js'
 import { applyRule, type Reply } from './apply-rule.js'
+
+const QUOTED_LENGTH = 80
 
 export type GradeRubric = (
   evalCase: Case,
@@ -51,11 +54,31 @@ function labelCheck(evalCase: Case, reply: Reply): CheckResult[] {
   if (!grade) return []
   const { name, passed, mustNotSay } = grade
   const expected = evalCase.correction?.trim() || evalCase.answer?.trim()
-  const [value, reason] =
-    name === 'avoids-phrases'
-      ? [`Not: ${mustNotSay.join(', ')}`, 'The answer is empty, or says what was marked as wrong.']
-      : [expected || name, 'The answer does not follow the expected one.']
-  return [
-    { type: 'label', value: value.slice(0, LONGEST_CHECK), passed, ...(!passed && { reason }) },
+  const value = name === 'avoids-phrases' ? `Not: ${mustNotSay.join(', ')}` : expected || name
+  const check = { type: 'label', value: value.slice(0, LONGEST_CHECK), passed } as const
+  return [passed ? check : { ...check, reason: labelFault(reply.text, grade, expected) }]
+}
+
+function labelFault(
+  text: string,
+  { name, mustSay, mustNotSay }: NonNullable<ReturnType<typeof gradeByLabel>>,
+  expected = '',
+): string {
+  if (text.trim() === '') return 'The answer is empty.'
+  const listed = (verb: string, phrases: string[]) =>
+    phrases.length > 0 ? [`${verb} ${phrases.map((phrase) => `“${phrase}”`).join(', ')}`] : []
+  const faults = [
+    ...listed(
+      'says',
+      mustNotSay.filter((phrase) => saysPhrase(text, phrase)),
+    ),
+    ...listed(
+      'lacks',
+      mustSay.filter((phrase) => !saysPhrase(text, phrase)),
+    ),
   ]
+  if (faults.length > 0) return `The answer ${faults.join(' and ')}.`
+  if (name === 'avoids-phrases') return 'The answer says what was marked as wrong.'
+  const start = cut(expected, QUOTED_LENGTH)
+  return `The answer is worded too unlike “${start}${start === expected ? '' : '…'}”.`
 }

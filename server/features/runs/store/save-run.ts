@@ -5,7 +5,9 @@ import type { Context } from '../../../platform/context.js'
 import type { Models } from '../../../platform/database/types.js'
 import type { ScreenFor } from '../../traces/index.js'
 import { discardRun, pruneRuns } from './delete-runs.js'
-import { writeResults } from './write-results.js'
+import { isCaseId, writeResults } from './write-results.js'
+
+const IDS_LOOKED_UP = 100
 
 interface Saving {
   kind: RunKind
@@ -40,6 +42,7 @@ export async function saveRun(
   try {
     const summary: RunSummary = {
       ...pins,
+      dataset: pins.dataset ?? (await findDatasetName(db.prisma, projectId, file)),
       ...(version && { dataset: version.dataset.name, datasetVersion: version.number }),
       name: name ?? null,
       author,
@@ -65,6 +68,19 @@ function fingerprintOf(kind: RunKind, { results, ...rest }: RunFile): string {
   const hash = createHash('sha256').update(JSON.stringify([kind, rest]))
   for (const result of results) hash.update(JSON.stringify(result))
   return hash.digest('hex')
+}
+
+/** An exported working set is no version, but its case ids tell which dataset it came from. */
+async function findDatasetName(models: Models, projectId: number, { results }: RunFile) {
+  const ids = results
+    .slice(0, IDS_LOOKED_UP)
+    .map(({ caseId }) => caseId)
+    .filter(isCaseId)
+  const holders = await models.dataset.findMany({
+    where: { projectId, cases: { some: { id: { in: ids } } } },
+    select: { name: true },
+  })
+  return holders.length === 1 ? holders[0]?.name : undefined
 }
 
 /** Where several versions hold the same cases, the one that the file names, or else the latest. */
