@@ -37,3 +37,25 @@ test('writes that queue together share a commit, and a bad one fails alone', asy
   expect(outcomes.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled'])
   expect(groups[0]).toEqual(['a', 'bad', 'b'])
 })
+
+test('large requests past what the process can hold get 503, and the others are stored', async () => {
+  const send = (id) =>
+    app.api('POST', '/api/v1/traces', {
+      traces: [{ id, input: 'Hi', output: 'Hello' }],
+      padding: ' '.repeat(10e6),
+    })
+  // The key is read afresh now, so that no request needs the database before its body is read.
+  app.clock.advance(60_000)
+  await app.api('GET', '/api/v1/categories')
+  const blocker = await app.context.db.pool.connect()
+  await blocker.query('BEGIN; LOCK TABLE "Trace"')
+  const replies = Array.from({ length: 7 }, (_, index) => send(`large-${index}`))
+  const refused = await Promise.race(replies).finally(async () => {
+    await blocker.query('ROLLBACK')
+    blocker.release()
+  })
+  expect([refused.status, refused.headers.has('retry-after')]).toEqual([503, true])
+  const statuses = (await Promise.all(replies)).map(({ status }) => status)
+  expect(statuses.filter((status) => status === 200)).toHaveLength(6)
+  expect((await send('later')).status).toBe(200)
+})
