@@ -1,8 +1,8 @@
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { startEmptyServer } from '../server/access/empty-server.js'
 import { invite, newMember, PASSWORD, signedInAdmin } from '../server/access/visitor.js'
 import { startTestServer } from '../support/server.js'
+import { openAsAdmin } from './session.js'
 
 let app
 
@@ -13,8 +13,7 @@ test.beforeAll(async () => {
 test.afterAll(() => app.close())
 
 async function openSettings(page) {
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await page.getByRole('link', { name: 'Settings' }).click()
+  await openAsAdmin(page, app, '/settings')
 }
 
 async function fillAccount(page, name, email) {
@@ -85,7 +84,7 @@ test('a secret key is copied once, works, and stops when revoked', async ({ page
   await dialog.getByLabel('Name').fill('Nightly export')
   await dialog.getByLabel('manage').uncheck()
   await dialog.getByRole('button', { name: 'Create' }).click()
-  await expect(dialog.getByRole('button', { name: 'Copy' })).toBeFocused()
+  await expect(dialog.getByRole('button', { name: 'Copy' }).first()).toBeFocused()
   await page.keyboard.press('Enter')
   await expect(dialog.getByRole('button', { name: 'Copied' })).toBeVisible()
   const key = await page.evaluate(() => navigator.clipboard.readText())

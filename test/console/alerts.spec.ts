@@ -3,16 +3,14 @@ import { checkAlerts } from '../../server/features/monitor/index.js'
 import { addCase, storeRegression } from '../support/regression.js'
 import { startTestServer } from '../support/server.js'
 import { startStandIn } from '../support/stand-in.js'
+import { signIn } from './session.js'
 
 test('an admin adds a webhook, sees an incident arrive, and closes it with a case', async ({
   page,
 }) => {
   const app = await startTestServer({ TELLBACK_ALLOW_PRIVATE_HOSTS: '127.0.0.1' })
   const receiver = await startStandIn()
-  await page.request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
+  await signIn(page, app)
   await page.goto(`${app.url}/monitor/alerts?view=settings`)
   await page.getByLabel('Webhook URL').fill(receiver.url)
   await page.getByRole('button', { name: 'Add webhook' }).click()

@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test'
 import { chat, newTraceId, post, read, span, spansBody } from '../server/otlp/requests.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 test('an attribute mapped in Settings reaches stored traces when they are rebuilt', async ({
   page,
@@ -8,10 +9,7 @@ test('an attribute mapped in Settings reaches stored traces when they are rebuil
   const app = await startTestServer()
   const id = newTraceId()
   await post(app, spansBody(span(id, { ...chat('Hi'), 'app.tier': 'gold' })))
-  await page.request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
+  await signIn(page, app)
   await page.goto(`${app.url}/settings?tab=traces`)
   await page.getByRole('textbox', { name: 'Attribute' }).fill('app.tier')
   await page.getByLabel('Segment name').fill('tier')

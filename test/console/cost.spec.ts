@@ -1,8 +1,8 @@
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { DAY_MS } from '../../server/platform/clock.js'
 import { storeTraces, trace } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 let app
 
@@ -10,10 +10,7 @@ test.beforeAll(async () => {
   app = await startTestServer()
 })
 test.afterAll(() => app.close())
-test.beforeEach(async ({ page }) => {
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await expect(page.getByRole('link', { name: 'Monitor' })).toBeVisible()
-})
+test.beforeEach(({ page }) => signIn(page, app))
 
 test('a lead prices a model, and a later cut leaves the past alone', async ({ page }) => {
   const call = { startedAt: Date.now() - 3 * DAY_MS, tokens: { input: 1_000_000, output: 0 } }
@@ -32,6 +29,7 @@ test('a lead prices a model, and a later cut leaves the past alone', async ({ pa
   await save()
   await expect(cost).toHaveText('at least $2.50')
   await expect(page.getByText('The cost is partial.')).toBeVisible()
+  await expect(page.getByText('Hollow: still counting').first()).toBeVisible()
 
   await page.getByRole('button', { name: 'New price' }).click()
   await field('Input').fill('1')

@@ -1,7 +1,7 @@
 import { json, text } from 'node:stream/consumers'
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { startTestServer } from '../support/server.js'
+import { openAsAdmin, signIn } from './session.js'
 
 let app
 
@@ -12,8 +12,7 @@ test.beforeAll(async () => {
 test.afterAll(() => app.close())
 
 async function openDatasets(page) {
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await page.getByRole('link', { name: 'Datasets' }).click()
+  await openAsAdmin(page, app, '/datasets')
 }
 
 async function label(traceId, fields) {
@@ -40,7 +39,7 @@ test('a lead makes a dataset from one category and downloads it', async ({ page 
 
   await page.getByRole('button', { name: 'Export' }).press('Enter')
   await page.getByLabel('Format').selectOption('promptfoo')
-  const command = String.raw`tellback export 'shop'\''s returns/退货' --format promptfoo`
+  const command = String.raw`npx tellback export 'shop'\''s returns/退货' --format promptfoo`
   await expect(page.getByText(command)).toBeVisible()
   await page.getByLabel('Format').selectOption('jsonl')
   const downloading = page.waitForEvent('download')
@@ -90,8 +89,7 @@ const asking = (content, fields = {}) => ({ input: [{ role: 'user', content }], 
 async function openWith(page, name, cases, tab = 'cases') {
   await app.api('POST', '/api/v1/datasets', { name })
   if (cases.length > 0) await app.api('POST', `/api/v1/datasets/${name}/cases/import`, { cases })
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await page.getByRole('link', { name: 'Datasets' }).waitFor()
+  await signIn(page, app)
   await page.goto(`${app.url}/datasets?dataset=${name}&tab=${tab}`)
 }
 
@@ -211,7 +209,7 @@ test('a frozen version is compared with the working set, and what is new is expo
 
   await page.getByRole('button', { name: 'Export' }).click()
   await page.getByLabel('Only new or changed since').selectOption('v1')
-  await expect(page.getByText('tellback export frozen --format jsonl --since 1')).toBeVisible()
+  await expect(page.getByText('npx tellback export frozen --format jsonl --since 1')).toBeVisible()
   expect(JSON.parse(await download(page, 'Download jsonl'))).toMatchObject(asking('A new one'))
   await page.getByLabel('Format').selectOption('ragas')
   await expect(page.getByText('This format leaves out')).toBeVisible()

@@ -1,15 +1,13 @@
 import { expect, test } from '@playwright/test'
 import { storeTraces, trace } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 test('a lead starts an experiment, revises it and returns everybody to the baseline', async ({
   page,
 }) => {
   const app = await startTestServer()
-  await page.request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
+  await signIn(page, app)
   await page.goto(`${app.url}/monitor/experiments`)
 
   await page.getByRole('button', { name: 'New experiment' }).click()

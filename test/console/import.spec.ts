@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { startTestServer } from '../support/server.js'
+import { openAsAdmin } from './session.js'
 
 let app
 
@@ -11,8 +11,7 @@ test.beforeAll(async () => {
 test.afterAll(() => app.close())
 
 async function chooseFile(page, buffer) {
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await page.getByRole('link', { name: 'Traces' }).click()
+  await openAsAdmin(page, app, '/traces')
   await page.getByRole('button', { name: 'Import' }).first().click()
   await page
     .getByLabel('Choose a file')

@@ -1,8 +1,8 @@
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { storeTraces, trace } from '../support/builders.js'
 import { axeFindings } from '../support/page-checks.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 let app
 
@@ -10,10 +10,7 @@ test.beforeAll(async () => {
   app = await startTestServer()
 })
 test.afterAll(() => app.close())
-test.beforeEach(async ({ page }) => {
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await expect(page.getByRole('link', { name: 'Taxonomy' })).toBeVisible()
-})
+test.beforeEach(({ page }) => signIn(page, app))
 
 const create = async (name, definition) =>
   (await app.api('POST', '/api/v1/categories', { name, definition })).body.id

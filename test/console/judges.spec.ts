@@ -4,6 +4,7 @@ import { storeTraces, trace } from '../support/builders.js'
 import { axeFindings } from '../support/page-checks.js'
 import { startTestServer } from '../support/server.js'
 import { completion, startStandIn } from '../support/stand-in.js'
+import { signIn } from './session.js'
 
 const PROMISE = 'I guarantee a refund.'
 const HINTED = 'Your refund is as good as done.'
@@ -39,10 +40,7 @@ test('an admin adds a rule, then drafts, calibrates and runs a judge', async ({ 
   const press = (name, within = page) => within.getByRole('button', { name, exact: true }).click()
   const dialog = page.locator('tb-dialog')
   await labelAnswers(app)
-  await page.request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
+  await signIn(page, app)
   await page.goto(`${app.url}/monitor/judges`)
   await expect(page.getByRole('link', { name: 'Set up a model' })).toBeVisible()
 

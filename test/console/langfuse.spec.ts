@@ -3,16 +3,14 @@ import { storeTraces, trace, vote } from '../support/builders.js'
 import { startLangfuseStandIn } from '../support/langfuse-stand-in.js'
 import { axeFindings } from '../support/page-checks.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 test('an admin connects Langfuse, retries a failure, and finds a trace there', async ({ page }) => {
   const app = await startTestServer({ TELLBACK_ALLOW_PRIVATE_HOSTS: '127.0.0.1' })
   const standIn = await startLangfuseStandIn({ generation: 'v4', clock: app.clock })
   const press = (name) => page.getByRole('button', { name, exact: true }).click()
   const settings = `${app.url}/settings?tab=langfuse`
-  await page.request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
+  await signIn(page, app)
   await page.goto(settings)
 
   await page.getByLabel('Langfuse address').fill(standIn.url)
@@ -35,8 +33,20 @@ test('an admin connects Langfuse, retries a failure, and finds a trace there', a
   await press('Import dataset')
   await expect(page.getByText('Started.')).toBeVisible()
   await app.context.outbox.drain()
+  const elsewhere = {
+    destination: 'webhook',
+    kind: 'call',
+    key: '',
+    urgency: 0,
+    lastError: 'Hook is down',
+  }
+  const { id: foreign } = await app.context.db.prisma.outbox.create({
+    data: { ...elsewhere, projectId: app.projectId, payload: {}, failed: true, runAt: new Date() },
+  })
   await page.reload()
   await expect(page.getByRole('row', { name: /Failed/ })).toBeVisible()
+  await expect(page.getByText('Hook is down')).toBeHidden()
+  await app.context.db.prisma.outbox.delete({ where: { id: foreign } })
   expect(await axeFindings(page)).toEqual([])
   standIn.addDataset('refunds', [{ input: 'Can I return this?', expectedOutput: 'In 30 days.' }])
   await press('Retry now')

@@ -1,13 +1,11 @@
 import { expect, test } from '@playwright/test'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 test('an admin tries a pattern, is told of its fault, and saves it', async ({ page }) => {
   const app = await startTestServer()
   const origin = app.url
-  await page.request.post(`${origin}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin },
-  })
+  await signIn(page, app)
   await page.goto(`${origin}/settings?tab=privacy`)
   const masking = page.getByRole('region', { name: 'Masking' })
   const result = masking.getByLabel('What would be stored')
@@ -25,7 +23,6 @@ test('an admin tries a pattern, is told of its fault, and saves it', async ({ pa
   await expect(page.getByText('Masking rules saved')).toBeVisible()
   await page.reload()
   await expect(result).toContainText(/\[order:\w{6}\] is late. Call \(415\)/)
-  await page.screenshot({ path: test.info().outputPath('masking.png') })
   await page.close()
   await app.close()
 })

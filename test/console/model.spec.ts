@@ -1,14 +1,12 @@
 import { expect, test } from '@playwright/test'
 import { startTestServer } from '../support/server.js'
 import { completion, startStandIn } from '../support/stand-in.js'
+import { signIn } from './session.js'
 
 test('an admin sets, tests and removes the model endpoint', async ({ page }) => {
   const app = await startTestServer({ TELLBACK_ALLOW_PRIVATE_HOSTS: '127.0.0.1' })
   const standIn = await startStandIn()
-  await page.request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
+  await signIn(page, app)
   await page.goto(`${app.url}/settings?tab=model`)
 
   standIn.respond = (response) => response.writeHead(404).end()

@@ -1,8 +1,8 @@
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { storeTraces, trace } from '../support/builders.js'
 import { axeFindings } from '../support/page-checks.js'
 import { startTestServer } from '../support/server.js'
+import { openAsAdmin } from './session.js'
 
 // 20:00 UTC is already the next day here.
 test.use({ timezoneId: 'Asia/Shanghai' })
@@ -40,8 +40,7 @@ test.beforeAll(async () => {
 test.afterAll(() => app.close())
 
 test('a lead finds the channel behind a rate, and sends its traces to review', async ({ page }) => {
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await page.getByRole('link', { name: 'Monitor' }).click()
+  await openAsAdmin(page, app, '/monitor')
   const headline = page.getByRole('region', { name: 'Is the system worse' })
   await expect(headline).toContainText('The questions got harder')
   await expect(headline).toContainText(HARD)

@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test'
 import { storeTraces, trace, vote } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 test('an admin shortens retention, erases a user and finds both in the audit log', async ({
   page,
@@ -12,10 +13,7 @@ test('an admin shortens retention, erases a user and finds both in the audit log
   await app.settle()
   app.clock.advance(31 * 86_400_000)
   await app.settle()
-  await page.request.post(`${origin}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin },
-  })
+  await signIn(page, app)
 
   await page.goto(`${origin}/settings?tab=privacy`)
   await expect(page.getByText('Items that expired unreviewed: 1')).toBeVisible()

@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test'
 import { storeTraces, trace, vote } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 test.describe.configure({ mode: 'serial' })
 
@@ -22,10 +23,7 @@ test.beforeAll(async ({ browser }) => {
   await app.feedback([...refunds, chinese].map(({ id }) => vote(id)))
   await app.settle()
   page = await browser.newPage()
-  await page.request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
+  await signIn(page, app)
 })
 test.afterAll(async () => {
   await page.close()

@@ -1,29 +1,19 @@
-import { readFile } from 'node:fs/promises'
-import { createRequire } from 'node:module'
 import { expect, test } from '@playwright/test'
 import { assistant, unique, user, vote } from '../support/builders.js'
+import { axeFindings } from '../support/page-checks.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 let app
-let cookies
 
-const signIn = (request) =>
-  request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
 const makeCategory = async (name) => (await app.api('POST', '/api/v1/categories', { name })).body
 
-test.beforeAll(async ({ playwright }) => {
+test.beforeAll(async () => {
   app = await startTestServer()
-  const request = await playwright.request.newContext()
-  await signIn(request)
-  cookies = (await request.storageState()).cookies
-  await request.dispose()
   await makeCategory('Invented status')
 })
 test.afterAll(() => app.close())
-test.beforeEach(({ context }) => context.addCookies(cookies))
+test.beforeEach(({ context }) => signIn(context, app))
 
 const note = (page) => page.getByLabel('What went wrong first?')
 const form = (page) => page.locator('tb-label-form')
@@ -199,7 +189,7 @@ test('a draft outlives its tab and its sign-in', async ({ page, context }) => {
   const again = await context.newPage()
   await again.goto(app.url)
   await expect(again.getByLabel('Password')).toBeVisible()
-  await signIn(context.request)
+  await signIn(context, app)
   await again.goto(`${app.url}/review?trace=${id}`)
   await expect(note(again)).toHaveValue('Half a thought')
   await expect(again.getByLabel('Invented status')).toBeChecked()
@@ -269,12 +259,8 @@ test('a lead edits the guidelines in place, and axe finds nothing', async ({ pag
   await page.keyboard.type('ec Or lost.')
   await page.keyboard.press('Alt+a')
   await page.keyboard.type('l')
-  await page.evaluate(
-    await readFile(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8'),
-  )
   for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme })
-    const found = await page.evaluate('axe.run().then((result) => result.violations)')
-    expect(found.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([])
+    expect(await axeFindings(page)).toEqual([])
   }
 })

@@ -1,22 +1,15 @@
 import { expect, test } from '@playwright/test'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 let app
-let signedIn
 let serial = 0
 
-test.beforeAll(async ({ playwright }) => {
+test.beforeAll(async () => {
   app = await startTestServer()
-  const request = await playwright.request.newContext()
-  await request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
-  signedIn = await request.storageState()
-  await request.dispose()
 })
 test.afterAll(() => app.close())
-test.beforeEach(({ context }) => context.addCookies(signedIn.cookies))
+test.beforeEach(({ context }) => signIn(context, app))
 
 async function review(page, id) {
   await app.settle()

@@ -1,24 +1,16 @@
-import { readFile } from 'node:fs/promises'
-import { createRequire } from 'node:module'
 import { expect, test } from '@playwright/test'
+import { axeFindings } from '../support/page-checks.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 let app
-let signedIn
 let serial = 0
 
-test.beforeAll(async ({ playwright }) => {
+test.beforeAll(async () => {
   app = await startTestServer()
-  const request = await playwright.request.newContext()
-  await request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
-  signedIn = await request.storageState()
-  await request.dispose()
 })
 test.afterAll(() => app.close())
-test.beforeEach(({ context }) => context.addCookies(signedIn.cookies))
+test.beforeEach(({ context }) => signIn(context, app))
 
 const downVote = (traceId, comment?) => ({
   id: 'vote',
@@ -257,21 +249,15 @@ test('both themes and languages pass axe and the content security policy', async
   const complaints = []
   page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()))
   page.on('pageerror', (error) => complaints.push(error.message))
-  const axe = await readFile(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
-  const violations = async () => {
-    await page.evaluate(axe)
-    const found = await page.evaluate('axe.run().then((result) => result.violations)')
-    return found.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)
-  }
   await openQueue(page, [{ steps: [{ kind: 'tool', name: 'track', error: 'No such parcel' }] }])
   await page.keyboard.press('c')
-  expect(await violations()).toEqual([])
+  expect(await axeFindings(page)).toEqual([])
 
   await page.getByRole('button', { name: /^Account/ }).click()
   await page.getByLabel('Theme').selectOption('dark')
   await page.getByLabel('Language').selectOption('zh-CN')
   await expect(page.getByText('入选原因')).toBeVisible()
   await expect(page.locator('html')).toHaveCSS('color-scheme', 'dark')
-  expect(await violations()).toEqual([])
+  expect(await axeFindings(page)).toEqual([])
   expect(complaints).toEqual([])
 })

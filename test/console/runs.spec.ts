@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test'
 import { user } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 test('a lead uploads two runs, reads the regression, makes a smoke set and opens the case', async ({
   page,
@@ -10,10 +11,7 @@ test('a lead uploads two runs, reads the regression, makes a smoke set and opens
     cases: ['Do you deliver?', 'Can I return it?'].map((text) => ({ input: [user(text)] })),
   })
   const [steady, broken] = (await app.api('GET', '/api/v1/datasets/shop/cases')).body.cases
-  await page.request.post(`${app.url}/api/auth/sign-in/email`, {
-    data: app.admin,
-    headers: { origin: app.url },
-  })
+  await signIn(page, app)
   await page.goto(`${app.url}/runs`)
   await expect(page.getByText('npx tellback run')).toBeVisible()
 
@@ -39,6 +37,7 @@ test('a lead uploads two runs, reads the regression, makes a smoke set and opens
   await page.getByRole('button', { name: 'Compare' }).click()
   const first = page.locator('details').first()
   await expect(first).toContainText(/Regressed.*Within 30 days.*<b>Always<\/b>.*thirty/s)
+  await expect(page.getByRole('region', { name: 'Baseline' }).getByText('a1')).toHaveCount(1)
 
   await page.getByRole('button', { name: 'Make a dataset' }).click()
   await expect(page.getByRole('link', { name: 'Open shop-smoke' })).toBeVisible()

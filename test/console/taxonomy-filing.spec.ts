@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { startTestServer } from '../support/server.js'
+import { openAsAdmin } from './session.js'
 
 const FAILURES = {
   Invented: 'Invented a policy that does not exist',
@@ -32,8 +32,7 @@ test.beforeEach(async ({ page }) => {
   for (const { traceId, note } of labels) {
     await app.api('POST', '/api/v1/labels', { traceId, note, annotator: 'a', verdict: 'fail' })
   }
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await page.getByRole('link', { name: 'Taxonomy' }).click()
+  await openAsAdmin(page, app, '/taxonomy')
   await expect(notes(page)).toHaveCount(50)
 })
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { startTestServer } from '../support/server.js'
+import { openAsAdmin } from './session.js'
 
 let app
 
@@ -11,8 +11,7 @@ test.beforeAll(async () => {
 test.afterAll(() => app.close())
 
 async function openTaxonomy(page) {
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await page.getByRole('link', { name: /Taxonomy|分类体系/ }).click()
+  await openAsAdmin(page, app, '/taxonomy')
 }
 
 async function fail(traceId, note) {

@@ -1,9 +1,9 @@
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { newMember, signedInAdmin } from '../server/access/visitor.js'
 import { storeTraces, trace, vote } from '../support/builders.js'
 import { axeFindings, watchFaults } from '../support/page-checks.js'
 import { startTestServer } from '../support/server.js'
+import { signIn } from './session.js'
 
 let app
 
@@ -16,10 +16,9 @@ const post = async (path, body) => (await app.api('POST', `/api/v1/${path}`, bod
 const region = (page, name) => page.getByRole('region', { name, exact: true })
 const labelsOf = async (id) => (await app.api('GET', `/api/v1/labels?traceId=${id}`)).body.labels
 
-async function signIn(page, email, path) {
-  await page.goto(await signInLink(app.context, app.url, email))
-  await page.waitForURL('**/review')
-  if (path) await page.goto(app.url + path)
+async function openAs(page, email, path = '/review') {
+  await signIn(page, app, email)
+  await page.goto(app.url + path)
   return page
 }
 
@@ -28,7 +27,8 @@ test('two annotators disagree blind, a lead settles, and the export holds that l
   browser,
 }) => {
   const faults = await watchFaults(page, app.url)
-  await signIn(page, app.admin.email, '/queue?tab=team')
+  await page.clock.install()
+  await openAs(page, app.admin.email, '/queue?tab=team')
   await page.getByLabel('Percent of labelled items').fill('100')
   await page.keyboard.press('Enter')
   await expect(page.getByText('Saved', { exact: true })).toBeVisible()
@@ -39,7 +39,7 @@ test('two annotators disagree blind, a lead settles, and the export holds that l
   const admin = await signedInAdmin(app)
   async function annotator() {
     const { account } = await newMember(app, admin, 'annotator')
-    const own = await signIn(await browser.newPage(), account.email)
+    const own = await openAs(await browser.newPage(), account.email)
     await expect(own.getByText(refund.output)).toBeVisible()
     return own
   }
@@ -55,9 +55,14 @@ test('two annotators disagree blind, a lead settles, and the export holds that l
   await second.keyboard.press('f')
   await second.getByLabel('What went wrong first?').fill('Refunds end after 30 days')
   await second.keyboard.press('Control+Enter')
+  await expect.poll(() => labelsOf(refund.id)).toHaveLength(2)
 
+  // The tab refreshes at most every five seconds.
   const disagreements = region(page, 'Disagreements')
-  await expect(disagreements).toContainText(refund.output)
+  await expect(async () => {
+    await page.clock.fastForward(5000)
+    await expect(disagreements).toContainText(refund.output, { timeout: 500 })
+  }).toPass({ timeout: 15_000 })
   await expect(disagreements.locator('.labels > *')).toHaveText([/Pass/, /Fail.*after 30 days/s])
   expect(await axeFindings(page)).toEqual([])
   await page.getByRole('link', { name: 'Team' }).focus()
@@ -89,7 +94,7 @@ test('a lead steps through disagreements, sees all of each label and settles by 
       highlights: [{ start: 10, end: 15 }],
     })
   }
-  await signIn(page, app.admin.email, '/queue?tab=team')
+  await openAs(page, app.admin.email, '/queue?tab=team')
   await page.getByRole('button', { name: 'Next' }).click()
   const card = page.getByRole('group', { name: 'bo', exact: true })
   await expect(card).toContainText(/Wrong policy\s+never\s+Correction\s+Only within 30 days/)
@@ -102,7 +107,7 @@ test('a lead steps through disagreements, sees all of each label and settles by 
 test("an annotator's question leads to its trace", async ({ page }) => {
   const [{ id }] = await storeTraces(app, trace({ output: 'Gift cards last a year.' }))
   await post('queue/ask', { traceId: id, annotator: 'ann', question: 'Is one year right?' })
-  await signIn(page, app.admin.email, '/queue?tab=team')
+  await openAs(page, app.admin.email, '/queue?tab=team')
   await expect(region(page, 'Questions')).toContainText('Is one year right?')
   await region(page, 'Questions').getByRole('link', { name: 'Open' }).click()
   await expect(page.getByText('Gift cards last a year.')).toBeVisible()

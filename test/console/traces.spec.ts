@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { queueOf, storeTraces, trace, turnsOf, vote } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
+import { openAsAdmin } from './session.js'
 
 const HEX_ID = '4bf92f3577b34da6a3ce929d0e0e4736'
 
@@ -37,8 +37,7 @@ test.beforeAll(async () => {
 test.afterAll(() => app.close())
 
 test.beforeEach(async ({ page }) => {
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await page.getByRole('link', { name: 'Traces' }).click()
+  await openAsAdmin(page, app, '/traces')
 })
 
 const rowsOf = (page) => page.locator('tbody tr')

@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test'
-import { signInLink } from '../../server/features/access/index.js'
 import { storeTraces, trace } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
+import { openAsAdmin } from './session.js'
 
 const THEMES = ['Invented', 'Rude', 'Slow', 'Outdated', 'Incomplete']
 
@@ -28,8 +28,7 @@ test('a lead goes from 50 notes to five categories, then merges, splits and undo
   }
   const dialog = page.getByRole('dialog')
   const button = (name, within = page) => within.getByRole('button', { name, exact: true })
-  await page.goto(await signInLink(app.context, app.url, app.admin.email))
-  await page.getByRole('link', { name: 'Taxonomy' }).click()
+  await openAsAdmin(page, app, '/taxonomy')
 
   for (const theme of THEMES) {
     await page.getByRole('searchbox').fill(theme)

@@ -2,6 +2,7 @@ import { text } from 'node:stream/consumers'
 import { expect, test } from '@playwright/test'
 import { invite, PASSWORD, signedInAdmin } from '../server/access/visitor.js'
 import { startHostedApp } from '../support/host-page.js'
+import { poll } from './poll.js'
 
 const GRACE_SECONDS = 60
 const TURNS = {
@@ -83,7 +84,7 @@ test('what users do in a host page becomes an exported eval case', async ({ brow
     await escalator.getByRole('button', { name: 'Talk to a person' }).click()
 
     await (await visit(context, 'abandoned', { streaming: '' })).close()
-    await expect.poll(() => app.storedEvents('abandoned', 'leave')).toHaveLength(1)
+    await poll(() => app.storedEvents('abandoned', 'leave')).toHaveLength(1)
   })
 
   await test.step('each reaches the queue on its trace, the abandon after the grace', async () => {
@@ -91,7 +92,7 @@ test('what users do in a host page becomes an exported eval case', async ({ brow
     expect(await queuedReasons()).not.toHaveProperty('abandoned')
     app.clock.advance(GRACE_SECONDS * 1000)
     const expected = Object.entries(TURNS).map(([traceId, { kind }]) => [traceId, [kind]])
-    await expect.poll(queuedReasons).toEqual(Object.fromEntries(expected))
+    await poll(queuedReasons).toEqual(Object.fromEntries(expected))
   })
 
   await test.step('an annotator labels them by keyboard', async () => {

@@ -5,6 +5,7 @@ import { aiSdkApp } from '../../examples/ai-sdk/app.js'
 import { sseApp } from '../../examples/sse/app.js'
 import { listen } from '../../server/platform/http/listen.js'
 import { startTestServer } from '../support/server.js'
+import { poll } from './poll.js'
 
 const ANSWER = 'Returns are free for thirty days.'
 const host = createServer()
@@ -36,11 +37,10 @@ async function ask(page, question) {
   return page.locator('tellback-feedback').last().getAttribute('trace-id')
 }
 
-const traceOf = (id) => expect.poll(async () => (await app.api('GET', `/api/v1/traces/${id}`)).body)
+const traceOf = (id) => poll(async () => (await app.api('GET', `/api/v1/traces/${id}`)).body)
 const eventsOf = (traceId, type) =>
-  expect.poll(() => app.context.db.prisma.event.findMany({ where: { traceId, type } }))
-const votesOn = (id) =>
-  expect.poll(async () => (await app.api('GET', `/api/v1/review/${id}`)).body.votes)
+  poll(() => app.context.db.prisma.event.findMany({ where: { traceId, type } }))
+const votesOn = (id) => poll(async () => (await app.api('GET', `/api/v1/review/${id}`)).body.votes)
 
 for (const [name, recipe] of Object.entries({ 'AI SDK': aiSdkApp, 'server-sent events': sseApp })) {
   test.describe(`the ${name} recipe`, () => {

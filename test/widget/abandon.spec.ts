@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test'
 import { signalsOf, storeTraces, trace, unique } from '../support/builders.js'
 import { startHostedApp } from '../support/host-page.js'
+import { poll } from '../e2e/poll.js'
 
 const GRACE_MS = 300_000
 const LONG = 'Refunds go back to the card that you paid with. '.repeat(40)
@@ -13,7 +14,7 @@ test.beforeAll(async () => {
 })
 test.afterAll(() => app.close())
 
-const stored = (id, type?) => expect.poll(() => app.storedEvents(id, type))
+const stored = (id, type?) => poll(() => app.storedEvents(id, type))
 
 /** Stores a trace and opens a chat that ends in its answer. */
 async function open(page, text, { input = 'Where is my refund?', ...attributes } = {}) {

@@ -1,5 +1,6 @@
 import { expect, test } from '@playwright/test'
 import { startHostedApp } from '../support/host-page.js'
+import { poll } from '../e2e/poll.js'
 
 let app
 test.beforeAll(async () => {
@@ -7,7 +8,7 @@ test.beforeAll(async () => {
 })
 test.afterAll(() => app.close())
 
-const stored = (traceId, type?) => expect.poll(() => app.storedEvents(traceId, type))
+const stored = (traceId, type?) => poll(() => app.storedEvents(traceId, type))
 const ofTypes = (...types) => types.map((type) => ({ type }))
 
 async function openChat(page, ...answers) {
@@ -131,5 +132,5 @@ test('500 widgets add as many page listeners as one, and release them', async ({
   expect(one).toBeGreaterThan(none)
   expect(await countWith(500)).toBe(one)
   await page.evaluate(() => document.querySelector('#log').remove())
-  await expect.poll(listenerCount).toBe(none)
+  await poll(listenerCount).toBe(none)
 })

@@ -1,5 +1,6 @@
 import { expect, test } from '@playwright/test'
 import { startHostedApp } from '../support/host-page.js'
+import { poll } from '../e2e/poll.js'
 
 let app
 test.beforeAll(async () => {
@@ -8,7 +9,7 @@ test.beforeAll(async () => {
 test.afterAll(() => app.close())
 
 const up = (page) => page.locator('[part=thumb-up]')
-const votes = (traceId) => expect.poll(() => app.storedEvents(traceId, 'vote'))
+const votes = (traceId) => poll(() => app.storedEvents(traceId, 'vote'))
 const waitingInStorage = (page) =>
   page.evaluate(() => Object.keys(localStorage).filter((key) => key.startsWith('tellback:event')))
 
@@ -28,8 +29,8 @@ test('offline, a vote is stored without the message text, and both go when onlin
   expect(stored).not.toContain('private')
   await context.setOffline(false)
   await votes('offline').toHaveLength(1)
-  await expect.poll(() => app.storedEvents('offline', 'message')).toHaveLength(1)
-  await expect.poll(() => waitingInStorage(page)).toEqual([])
+  await poll(() => app.storedEvents('offline', 'message')).toHaveLength(1)
+  await poll(() => waitingInStorage(page)).toEqual([])
 })
 
 test('a vote that the server was too busy for goes with the next page', async ({
@@ -49,7 +50,7 @@ test('a vote that the server was too busy for goes with the next page', async ({
 
 test('a vote whose acknowledgement was lost is sent again and stored once', async ({ page }) => {
   await page.goto(app.chatPage([{ 'trace-id': 'twice' }]))
-  await expect.poll(() => app.storedEvents('twice', 'shown')).toHaveLength(1)
+  await poll(() => app.storedEvents('twice', 'shown')).toHaveLength(1)
   async function loseReply(route) {
     await route.fetch()
     await route.abort()
@@ -111,5 +112,5 @@ test('a vote made while the server is down goes by itself when it is back', asyn
   await page.clock.fastForward('10:00')
   await votes('outage').toMatchObject([{ value: 'up' }])
   await expect(page.getByRole('status')).toContainText('Thanks')
-  await expect.poll(() => waitingInStorage(page)).toEqual([])
+  await poll(() => waitingInStorage(page)).toEqual([])
 })

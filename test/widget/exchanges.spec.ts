@@ -1,5 +1,6 @@
 import { expect, test } from '@playwright/test'
 import { startHostedApp } from '../support/host-page.js'
+import { poll } from '../e2e/poll.js'
 
 let app
 test.beforeAll(async () => {
@@ -7,9 +8,9 @@ test.beforeAll(async () => {
 })
 test.afterAll(() => app.close())
 
-const stored = (traceId, type?) => expect.poll(() => app.storedEvents(traceId, type))
+const stored = (traceId, type?) => poll(() => app.storedEvents(traceId, type))
 const findTrace = (id) => app.context.db.prisma.trace.findFirst({ where: { id } })
-const reported = (traceId) => expect.poll(() => findTrace(traceId))
+const reported = (traceId) => poll(() => findTrace(traceId))
 const ofTypes = (...types) => types.map((type) => ({ type }))
 
 /** Adds a row as a chat does: the question, the answer, a retry button and the widget. */
@@ -76,7 +77,7 @@ test('questions and answers wait in memory, not in storage', async ({ page, cont
   await ask(page, 'private words')
   await addAnswer(page, 'waiting')
   const storage = () => page.evaluate(() => JSON.stringify(localStorage))
-  await expect.poll(storage).toContain('shown')
+  await poll(storage).toContain('shown')
   expect(await storage()).not.toMatch(/private|Answered/)
   await context.setOffline(false)
   await reported('waiting').toMatchObject({ question: 'private words' })

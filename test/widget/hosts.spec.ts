@@ -2,6 +2,7 @@ import { expect, test } from '@playwright/test'
 import { readFile } from 'node:fs/promises'
 import { signalsOf, storeTraces, trace } from '../support/builders.js'
 import { startFrameworkHost } from './fixtures/framework-host.js'
+import { poll } from '../e2e/poll.js'
 
 let app
 let faults
@@ -18,7 +19,7 @@ test.beforeEach(({ page }) => {
 })
 test.afterEach(() => expect(faults).toEqual([]))
 
-const stored = (id, type?) => expect.poll(() => app.storedEvents(id, type))
+const stored = (id, type?) => poll(() => app.storedEvents(id, type))
 const up = (scope) => scope.locator('[part=thumb-up]')
 const press = (page, name) => page.getByRole('button', { name }).click()
 const loadWidget = (page, query = '') =>

@@ -1,6 +1,7 @@
 import axe from 'axe-core'
 import { expect, test } from '@playwright/test'
 import { startHostedApp } from '../support/host-page.js'
+import { poll } from '../e2e/poll.js'
 
 let app
 test.beforeAll(async () => {
@@ -10,7 +11,7 @@ test.afterAll(() => app.close())
 
 const up = (page) => page.locator('[part=thumb-up]')
 const down = (page) => page.locator('[part=thumb-down]')
-const votes = (traceId) => expect.poll(() => app.storedEvents(traceId, 'vote'))
+const votes = (traceId) => poll(() => app.storedEvents(traceId, 'vote'))
 const setProperties = (page, properties) =>
   page
     .locator('tellback-feedback')
@@ -58,7 +59,7 @@ test('a click before the trace id is held for that answer and no other', async (
   await votes('held').toMatchObject([{ value: 'up' }])
   await setProperties(page, { traceId: 'regenerated', streaming: false })
   await expect(up(page)).toHaveAttribute('aria-pressed', 'false')
-  await expect.poll(() => app.storedEvents('regenerated')).toMatchObject([{ type: 'shown' }])
+  await poll(() => app.storedEvents('regenerated')).toMatchObject([{ type: 'shown' }])
 })
 
 test('a wrong key is explained once, and earns no thanks', async ({ page }) => {
@@ -103,19 +104,17 @@ test('a reason is sent as its code when chosen, and stays with the comment', asy
   await page.getByLabel('What went wrong?').last().fill('From 2019')
   await page.getByRole('button', { name: 'Senden' }).click()
   await up(page).click()
-  await expect
-    .poll(async () => {
-      const stored = await app.storedEvents('reasoned', 'vote')
-      return stored.map((vote) => [vote.value, vote.reasons, vote.comment])
-    })
-    .toEqual([
-      ['down', undefined, undefined],
-      ['down', ['wrong'], undefined],
-      ['down', ['wrong', 'old'], undefined],
-      ['down', ['old'], undefined],
-      ['down', ['old'], 'From 2019'],
-      ['up', undefined, undefined],
-    ])
+  await poll(async () => {
+    const stored = await app.storedEvents('reasoned', 'vote')
+    return stored.map((vote) => [vote.value, vote.reasons, vote.comment])
+  }).toEqual([
+    ['down', undefined, undefined],
+    ['down', ['wrong'], undefined],
+    ['down', ['wrong', 'old'], undefined],
+    ['down', ['old'], undefined],
+    ['down', ['old'], 'From 2019'],
+    ['up', undefined, undefined],
+  ])
 })
 
 test('switching storage off empties it, and votes still go', async ({ page, context }) => {
