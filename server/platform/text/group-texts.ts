@@ -1,7 +1,7 @@
 import { communitiesOf } from './communities.js'
 import { nameGroups } from './name-groups.js'
 import { mapPaced } from './pace.js'
-import { sharedWith, termsOf, termsWithFragments } from './terms.js'
+import { sharedWith, termsOf, termsWithFragments, weakenEmptyWords } from './terms.js'
 import { addTo, dot, ranked, vectorSpace, type Vector } from './vectors.js'
 import { wordsOf } from './words.js'
 
@@ -28,7 +28,9 @@ export async function groupTexts<T extends Groupable>(items: T[]) {
     return { words, shared: context ? sharedWith(words, context) : [] }
   })
   const read = items.length <= MOST_WITH_FRAGMENTS ? termsWithFragments : termsOf
-  const terms = await mapPaced(texts, ({ words, shared }) => read(words, shared))
+  const terms = await mapPaced(texts, ({ words, shared }) =>
+    weakenEmptyWords(read(words, shared), words),
+  )
   const { vectors, size } = await vectorSpace(terms, 2)
 
   const compared = spreadSample(await distinct(vectors))

@@ -12,6 +12,12 @@ const PHRASES_IN_NAME = 3
 /** A phrase joins the name only if it is this distinctive, beside the best one. */
 const LEAST_SHARE_OF_BEST = 0.4
 
+const REPORTING_VERBS = new Set(
+  'say says said saying tells told claims claimed states stated'.split(' '),
+)
+/** "Not free" is a name, and "not" is none. */
+const NEGATIONS = new Set(['not', 'no', 'never'])
+
 const segmenter = new Intl.Segmenter('zh', { granularity: 'word' })
 /** The segmenter's time is quadratic. */
 const MOST_WORDS = 80
@@ -60,11 +66,13 @@ function phrasesOf(text: Text): Map<string, number> {
   let before: { text: string; weight: number } | undefined
   for (const word of wholeWords(text)) {
     const weight = word.shared ? SHARED_WITH_CONTEXT : 1
-    phrases.set(word.text, isFiller(word) || word.text.length === 1 ? weight / 100 : weight)
-    if (before && word.joined && !isFiller(word)) {
+    const isEmpty = isFiller(word) || REPORTING_VERBS.has(word.text)
+    const isWeak = isEmpty || NEGATIONS.has(word.text)
+    phrases.set(word.text, isWeak || word.text.length === 1 ? weight / 100 : weight)
+    if (before && word.joined && !isWeak) {
       phrases.set(`${before.text} ${word.text}`, Math.min(weight, before.weight))
     }
-    before = isFiller(word) ? undefined : { text: word.text, weight }
+    before = isEmpty ? undefined : { text: word.text, weight }
   }
   return phrases
 }

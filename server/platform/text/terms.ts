@@ -10,6 +10,9 @@ const FRAGMENT = 0.4
 const FRAGMENT_LENGTH = 4
 export const SHARED_WITH_CONTEXT = 0.2
 
+const EMPTY_WORDS = new Set('is are was were be been being am a an the it its this that'.split(' '))
+const EMPTY_WORD = SHARED_WITH_CONTEXT / 2
+
 const pairOf = (first: Word, second: Word) => `${first.stem} ${second.stem}`
 
 /** Stems, and pairs of neighbours. Words marked as `shared` count for little. */
@@ -39,6 +42,12 @@ export function termsWithFragments(words: Word[], shared: boolean[] = []): Terms
       terms.set(`#${padded.slice(start, start + FRAGMENT_LENGTH)}`, FRAGMENT)
     }
   }
+  return terms
+}
+
+/** For grouping: two texts that share only "is" must be further apart than two that share a topic. */
+export function weakenEmptyWords(terms: Terms, words: Word[]): Terms {
+  for (const { text, stem } of words) if (EMPTY_WORDS.has(text)) terms.set(stem, EMPTY_WORD)
   return terms
 }
 

@@ -103,3 +103,26 @@ test.each([0, 201])('refuses to classify %i notes', async (count) => {
   })
   expect(reply.status).toBe(400)
 })
+
+test('a shared "is" joins no notes, and "says" or "not" names no group', async () => {
+  const notesOf = {
+    'Can I get a refund after many days?': [
+      'Says 90 days, refund policy is 30',
+      'Wrong refund window',
+    ],
+    'Is shipping free?': ['Shipping is not free, it is $5', 'Claims free shipping'],
+  }
+  const expected = []
+  for (const [input, [common, rare]] of Object.entries(notesOf)) {
+    const traceIds = []
+    for (const note of [common, common, common, rare, rare])
+      traceIds.push(await label(note, { input }))
+    expected.push(traceIds)
+  }
+  const found = await groups()
+  for (const traceIds of expected) {
+    const group = groupOf(found, traceIds[0])
+    expect(group.traceIds.toSorted()).toEqual(traceIds.toSorted())
+    expect(group.name).not.toMatch(/says|claims|\bnot(,|$)/)
+  }
+})
