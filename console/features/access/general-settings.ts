@@ -50,7 +50,7 @@ export class GeneralSettings extends LitElement {
     const publicKey = keys.findLast(({ kind }) => kind === 'public')?.display
     return html`<div @changed=${refresh}>
       <tb-project-settings .project=${project} .publicKey=${publicKey}></tb-project-settings>
-      <tb-widget-settings></tb-widget-settings>
+      <tb-widget-settings .origins=${project.origins}></tb-widget-settings>
       <tb-key-settings .keys=${keys}></tb-key-settings>
       <tb-team-settings .members=${members} .invitations=${invitations}></tb-team-settings>
     </div>`

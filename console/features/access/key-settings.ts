@@ -5,6 +5,8 @@ import { api } from '../../platform/api.js'
 import { formatDateTime } from '../../platform/format.js'
 import { icons } from '../../ui/icons.js'
 import { select } from '../../ui/select.js'
+import { strings as traceStrings } from '../traces/attribute-strings.js'
+import { exporterVariables } from '../traces/exporter-variables.js'
 import { createPrompt } from './prompt.js'
 import { announceChange, section, sectionStyles, table } from './section.js'
 import { settingsStrings as strings } from './settings-strings.js'
@@ -57,15 +59,21 @@ export class KeySettings extends LitElement {
     if (scopes?.length === 0) throw new Error(strings.needScope)
     const name = textOf(fields, 'name')
     const { key } = await api.post<CreatedKey>('/api/v1/keys', { kind, name, scopes })
-    if (kind === 'secret') this.prompt.reveal(strings.secretTitle, key)
+    if (kind === 'secret') this.reveal(key, scopes?.includes('ingest'))
     announceChange(this)
   }
 
-  private askForRotation({ id, name, kind }: ApiKey) {
+  private reveal(key: string, sendsTraces = false) {
+    const usage = html`<p class="muted">${traceStrings.exporterWithKey}</p>
+      <tb-copyable .text=${exporterVariables(key)}></tb-copyable>`
+    this.prompt.reveal(strings.secretTitle, key, sendsTraces ? usage : undefined)
+  }
+
+  private askForRotation({ id, name, kind, scopes }: ApiKey) {
     const send = async (fields: FormData) => {
       const overlapHours = Number(textOf(fields, 'overlapHours'))
       const { key } = await api.post<CreatedKey>(`/api/v1/keys/${id}/rotate`, { overlapHours })
-      if (kind === 'secret') this.prompt.reveal(strings.secretTitle, key)
+      if (kind === 'secret') this.reveal(key, scopes.includes('ingest'))
       announceChange(this)
     }
     const content = () =>

@@ -34,10 +34,11 @@ export function createPrompt(host: ReactiveControllerHost) {
   }
 
   /** For a key or a link that the server will not give again. */
-  function reveal(heading: string, secret: string) {
+  function reveal(heading: string, secret: string, usage?: TemplateResult) {
     const content = () =>
       html`<p class="muted">${strings.shownOnce}</p>
-        <tb-copyable autofocus .text=${secret}></tb-copyable>`
+        <tb-copyable autofocus .text=${secret}></tb-copyable>
+        ${usage}`
     ask({ heading, content, action: strings.done })
   }
 

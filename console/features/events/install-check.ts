@@ -36,15 +36,33 @@ function conversationLine({ counted, withoutConversation }: WidgetStatus['traces
   </p>`
 }
 
-function refusalLine({ code, detail, at }: WidgetStatus['refusals'][number]) {
-  return html`<p class="notice warning">
-    <span>${strings.refusals[code]} <code>${detail}</code> · ${formatDateTime(at)}</span>
+type Allow = (origin: string) => void
+
+function refusalLine({ code, detail, at }: WidgetStatus['refusals'][number], allow: Allow) {
+  const button = html`<button @click=${() => allow(detail)}>${strings.allow}</button>`
+  return html`<p class="notice warning row">
+    <span class="spacer"
+      >${strings.refusals[code]} <code>${detail}</code> · ${formatDateTime(at)}</span
+    >
+    ${code === 'origin_not_allowed' && detail.startsWith('http') ? button : nothing}
   </p>`
 }
 
-export function installCheck(status: WidgetStatus): TemplateResult {
+function adviceFor({ state, fromBrowser, latestTraceId }: WidgetStatus): string {
+  if (fromBrowser) return strings.fromBrowser
+  return state === 'no_trace' && !latestTraceId ? strings.noTraceEver : strings.advice[state]
+}
+
+export function installCheck(
+  status: WidgetStatus,
+  origins: string[],
+  allow: Allow,
+): TemplateResult {
   const { state, voteTraceId, latestTraceId } = status
-  const advice = status.fromBrowser ? strings.fromBrowser : strings.advice[state]
+  const advice = adviceFor(status)
+  const refusals = status.refusals.filter(
+    ({ code, detail }) => code !== 'origin_not_allowed' || !origins.includes(detail),
+  )
   return html`<div class="check stack ${state}" role="status">
       <strong class="row">
         ${state === 'joined' ? icons.check : icons.alert}${strings.states[state]}
@@ -52,5 +70,5 @@ export function installCheck(status: WidgetStatus): TemplateResult {
       ${advice && html`<p>${advice}</p>`} ${voteTraceId && idLine(strings.voteId, voteTraceId)}
       ${state === 'no_trace' ? idLine(strings.latestId, latestTraceId) : nothing}
     </div>
-    ${status.refusals.map(refusalLine)} ${conversationLine(status.traces)}`
+    ${refusals.map((refusal) => refusalLine(refusal, allow))} ${conversationLine(status.traces)}`
 }

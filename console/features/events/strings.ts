@@ -17,6 +17,11 @@ export const strings = defineStrings({
       no_trace: 'Send the trace from your backend with the id that the widget has.',
       joined: '',
     },
+    noTraceEver:
+      "No trace has ever come. If your backend sends them, its secret key is likely missing or wrong: the server's log says why a request was refused.",
+    allow: 'Allow',
+    allowNamed: (origin: string) => `Allow ${origin}`,
+    allowText: 'Pages at this origin will be able to send feedback. Allow it only if it is yours.',
     fromBrowser: 'The page reported this trace. One from your backend would add steps and prompts.',
     voteId: 'Trace id of the vote',
     latestId: 'Latest trace received',
@@ -54,6 +59,11 @@ export const strings = defineStrings({
       no_trace: '请从后端发送追踪，ID 须与组件上的一致。',
       joined: '',
     },
+    noTraceEver:
+      '还从未收到过追踪。如果后端已在发送，多半是密钥缺失或有误：服务器日志会写明请求被拒的原因。',
+    allow: '允许',
+    allowNamed: (origin) => `允许 ${origin}`,
+    allowText: '该来源的页面将可以发送反馈。请只允许你自己的站点。',
     fromBrowser: '这条追踪由页面上报。改由后端发送，还能看到步骤和提示词。',
     voteId: '投票的追踪 ID',
     latestId: '最近收到的追踪',

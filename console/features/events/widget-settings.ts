@@ -1,13 +1,14 @@
 import { html, LitElement } from 'lit'
-import { customElement, state } from 'lit/decorators.js'
+import { customElement, property, state } from 'lit/decorators.js'
 import { live } from 'lit/directives/live.js'
 import type { FeedbackSettings, WidgetStatus } from '../../../server/contract/widget.js'
 import { api } from '../../platform/api.js'
+import { pollWhileShown } from '../../platform/poll.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { toastError } from '../../ui/toast.js'
 import '../access/copyable.js'
 import { createPrompt } from '../access/prompt.js'
-import { section, sectionStyles } from '../access/section.js'
+import { announceChange, section, sectionStyles } from '../access/section.js'
 import { installCheck, installCheckStyles } from './install-check.js'
 import { strings } from './strings.js'
 
@@ -19,22 +20,21 @@ const POLL_MS = 2000
 export class WidgetSettings extends LitElement {
   static override styles = [sectionStyles, installCheckStyles]
 
+  @property({ attribute: false }) origins: string[] = []
   @state() private status?: WidgetStatus
   @state() private settings?: FeedbackSettings
   @state() private secret?: string
   @state() private failure?: unknown
   private prompt = createPrompt(this)
-  private timer?: ReturnType<typeof setInterval>
+
+  constructor() {
+    super()
+    pollWhileShown(this, POLL_MS, () => this.refresh())
+  }
 
   override connectedCallback() {
     super.connectedCallback()
     void this.refresh()
-    this.timer = setInterval(() => document.hidden || void this.refresh(), POLL_MS)
-  }
-
-  override disconnectedCallback() {
-    super.disconnectedCallback()
-    clearInterval(this.timer)
   }
 
   private async refresh() {
@@ -65,6 +65,19 @@ export class WidgetSettings extends LitElement {
     })
   }
 
+  // Anybody's page can be refused, so the origin is shown again before it is trusted.
+  private askToAllow(origin: string) {
+    this.prompt.ask({
+      heading: strings.allowNamed(origin),
+      action: strings.allow,
+      content: () => html`<p>${strings.allowText}</p>`,
+      send: async () => {
+        await api.patch('/api/v1/project', { origins: [...this.origins, origin] })
+        announceChange(this)
+      },
+    })
+  }
+
   private tokens({ requireToken, signingVersion }: FeedbackSettings) {
     const toggle = () =>
       this.change({ requireToken: !requireToken })
@@ -85,7 +98,8 @@ export class WidgetSettings extends LitElement {
 
   private check() {
     if (this.failure) return errorState(this.failure, () => this.refresh())
-    return this.status ? installCheck(this.status) : loadingState()
+    if (!this.status) return loadingState()
+    return installCheck(this.status, this.origins, (origin) => this.askToAllow(origin))
   }
 
   override render() {

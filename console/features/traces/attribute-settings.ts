@@ -6,9 +6,11 @@ import { api } from '../../platform/api.js'
 import { select } from '../../ui/select.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { toast, toastError } from '../../ui/toast.js'
+import '../access/copyable.js'
 import { actionCell, section, sectionStyles, table } from '../access/section.js'
 import { createSubmission, textOf } from '../access/submission.js'
 import { strings } from './attribute-strings.js'
+import { exporterVariables } from './exporter-variables.js'
 
 const SETTINGS = '/api/v1/settings/attributes'
 const IDS = ['conversationId', 'userId'] as const
@@ -104,7 +106,9 @@ export class AttributeSettings extends LitElement {
       </form>
       <p class="muted">${strings.rebuildHint}</p>
       ${this.rebuilding.notice()}`
+    const variables = html`<tb-copyable .text=${exporterVariables()}></tb-copyable>`
     return [
+      section(strings.exporter, strings.exporterText, variables),
       section(strings.mapping, strings.mappingText, editor),
       section(strings.rebuild, strings.rebuildText, rebuild),
     ]

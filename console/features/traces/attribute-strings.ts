@@ -2,6 +2,9 @@ import { defineStrings } from '../../platform/i18n.js'
 
 export const strings = defineStrings({
   en: {
+    exporter: 'Send traces',
+    exporterText: 'Point your OpenTelemetry exporter here, with a secret key from the General tab.',
+    exporterWithKey: 'To send OpenTelemetry traces with it, set these for your app:',
     mapping: 'Your attributes',
     mappingText: 'Common OpenTelemetry attributes are read already. Name your own here.',
     none: 'No attribute of your own is mapped.',
@@ -17,6 +20,9 @@ export const strings = defineStrings({
     rebuilding: 'Traces are being rebuilt in the background',
   },
   zh: {
+    exporter: '发送追踪',
+    exporterText: '把 OpenTelemetry 导出器指向这里，密钥在“常规”页创建。',
+    exporterWithKey: '要用它发送 OpenTelemetry 追踪，请为应用设置：',
     mapping: '自定义属性',
     mappingText: '常见的 OpenTelemetry 属性会自动读取。你自己的属性请在这里指定。',
     none: '还没有映射自定义属性。',
