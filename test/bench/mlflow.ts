@@ -83,7 +83,7 @@ async function start(command, folder) {
       )
     },
     async stop() {
-      process.kill(-child.pid, 'SIGKILL')
+      process.kill(-Number(child.pid), 'SIGKILL')
       await once(child, 'exit')
     },
   }

@@ -29,10 +29,10 @@ export class OutboxSection extends LitElement {
 
   private status = new Task(this, {
     args: () => [],
-    task: () => api.get<OutboxStatus>('/api/v1/outbox'),
+    task: () => api.get<OutboxStatus>('/api/v1/outbox?destination=langfuse'),
   })
   private retry = createSubmission(this, async () => {
-    await api.post('/api/v1/outbox/retry')
+    await api.post('/api/v1/outbox/retry?destination=langfuse')
     await this.status.run()
   })
 
@@ -44,13 +44,12 @@ export class OutboxSection extends LitElement {
   private summary({ waiting, failed, troubles }: OutboxStatus) {
     if (waiting + failed === 0) return html`<p class="none">${strings.empty}</p>`
     const counts = html`<p>${strings.counts(countOf(waiting), countOf(failed))}</p>`
-    const own = troubles.filter(({ destination }) => destination === 'langfuse')
-    if (own.length === 0) return counts
+    if (troubles.length === 0) return counts
     return html`${counts}
       <div class="table">
         <table>
           <tbody>
-            ${own.map(troubleRow)}
+            ${troubles.map(troubleRow)}
           </tbody>
         </table>
       </div>

@@ -97,8 +97,7 @@ export const outbox = defineStrings({
     title: 'Outbox',
     text: 'Requests wait here while Langfuse is busy or down.',
     empty: 'Nothing is waiting, and nothing has failed.',
-    counts: (waiting: string, failed: string) =>
-      `${waiting} waiting, ${failed} failed, counting calls to webhooks and judges too`,
+    counts: (waiting: string, failed: string) => `${waiting} waiting, ${failed} failed`,
     failed: 'Failed',
     retrying: 'Retrying',
     attempts: (count: number) => `Attempts: ${formatNumber(count)}`,
@@ -108,8 +107,7 @@ export const outbox = defineStrings({
     title: '发件箱',
     text: 'Langfuse 繁忙或不可用时，请求在这里等待。',
     empty: '没有等待中或失败的请求。',
-    counts: (waiting, failed) =>
-      `${waiting} 个等待中，${failed} 个失败（含对 Webhook 和评判器的调用）`,
+    counts: (waiting, failed) => `${waiting} 个等待中，${failed} 个失败`,
     failed: '失败',
     retrying: '重试中',
     attempts: (count) => `已尝试 ${formatNumber(count)} 次`,

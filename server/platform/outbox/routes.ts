@@ -1,8 +1,12 @@
+import * as z from 'zod'
 import { outboxStatus } from '../../contract/outbox.js'
 import type { Context } from '../context.js'
 import { ADMINISTER, route, type Route } from '../http/route.js'
 
 const MOST_COUNTED = 10_000
+
+/** By default, every service. */
+const query = z.object({ destination: z.string().max(64).optional() })
 
 export function outboxRoutes({ db: { prisma }, clock }: Context): Route[] {
   return [
@@ -11,12 +15,13 @@ export function outboxRoutes({ db: { prisma }, clock }: Context): Route[] {
       path: '/api/v1/outbox',
       summary: 'Count the calls to other services that are waiting or have failed',
       rule: ADMINISTER,
+      query,
       reply: outboxStatus,
-      async handle({ caller: { projectId } }) {
+      async handle({ caller: { projectId }, query: chosen }) {
         const count = (failed: boolean) =>
-          prisma.outbox.count({ where: { projectId, failed }, take: MOST_COUNTED })
+          prisma.outbox.count({ where: { projectId, ...chosen, failed }, take: MOST_COUNTED })
         const troubled = await prisma.outbox.findMany({
-          where: { projectId, lastError: { not: null } },
+          where: { projectId, ...chosen, lastError: { not: null } },
           orderBy: { id: 'desc' },
           take: 20,
         })
@@ -31,9 +36,10 @@ export function outboxRoutes({ db: { prisma }, clock }: Context): Route[] {
       path: '/api/v1/outbox/retry',
       summary: 'Try again now all that has failed',
       rule: ADMINISTER,
-      async handle({ caller: { projectId } }) {
+      query,
+      async handle({ caller: { projectId }, query: chosen }) {
         await prisma.outbox.updateMany({
-          where: { projectId, lastError: { not: null } },
+          where: { projectId, ...chosen, lastError: { not: null } },
           data: { failed: false, attempts: 0, lastError: null, runAt: clock.now() },
         })
       },

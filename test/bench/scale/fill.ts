@@ -13,7 +13,7 @@ export async function sendTraffic(app, answers, withTrace = (trace) => trace) {
 }
 
 export function* batchesOf(answers, size) {
-  let batch = []
+  const batch = []
   for (const answer of answers) {
     if (batch.push(answer) === size) yield batch.splice(0)
   }

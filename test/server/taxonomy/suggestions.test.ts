@@ -122,7 +122,7 @@ test('a shared "is" joins no notes, and "says" or "not" names no group', async (
   const found = await groups()
   for (const traceIds of expected) {
     const group = groupOf(found, traceIds[0])
-    expect(group.traceIds.toSorted()).toEqual(traceIds.toSorted())
+    expect(new Set(group.traceIds)).toEqual(new Set(traceIds))
     expect(group.name).not.toMatch(/says|claims|\bnot(,|$)/)
   }
 })

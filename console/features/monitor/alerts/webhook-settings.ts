@@ -23,7 +23,7 @@ export class WebhookTroubles extends LitElement {
 
   private status = liveStatus(this)
   private retry = createSubmission(this, async () => {
-    await api.post('/api/v1/outbox/retry')
+    await api.post('/api/v1/outbox/retry?destination=webhook')
     await this.status.reload()
   })
 
