@@ -9,7 +9,9 @@ export function createPool(options: pg.PoolConfig, log: Logger): pg.Pool {
       // Whoever holds a lost connection hears through a rejected query. Unheard, it would crash.
       client.on('error', () => {})
       // Prisma writes times with no offset and ignores the offset that it reads.
-      await client.query("SET TIME ZONE 'UTC'; SET DateStyle = 'ISO'")
+      const times = "SET TIME ZONE 'UTC'; SET DateStyle = 'ISO'"
+      // On a large table, compiling a claim takes half a second, and running it 2 ms.
+      await client.query(`${times}; SET jit = off`)
     },
   })
   pool.on('error', (error) => log.warn({ reason: error.message }, 'Lost a database connection'))

@@ -14,7 +14,7 @@ export async function inBatchTransaction<Result>(
   const ignore = () => {}
   connection.on('error', ignore)
   try {
-    await connection.query('BEGIN; SET LOCAL enable_seqscan = off; SET LOCAL jit = off')
+    await connection.query('BEGIN; SET LOCAL enable_seqscan = off')
     const result = await work(connection)
     await connection.query('COMMIT')
     return result
