@@ -117,12 +117,14 @@ describe('with labels that follow the wording', () => {
   test('a single label waits for a pause before it refits', async () => {
     app.clock.advance(11 * 60_000)
     await app.settle()
-    await label(app, await storeTraces(app, ...parcels(5)), isLegacy)
+    app.clock.advance(11 * 60_000)
+    // The last fit is old now, so the first label is fitted at once.
+    await label(app, await storeTraces(app, trace()), isLegacy)
     const { model } = await rankingOf(app)
     await label(app, await storeTraces(app, trace()), isLegacy)
     expect((await rankingOf(app)).model).toEqual(model)
     app.clock.advance(11 * 60_000)
-    expect((await rankingOf(app)).model.labels).toBe(46)
+    expect((await rankingOf(app)).model.labels).toBe(42)
   })
 })
 
