@@ -55,15 +55,18 @@ function readOptions(args) {
     options: {
       seconds: { type: 'string', default: '5' },
       runs: { type: 'string', default: '3' },
-      only: { type: 'string' },
+      only: { type: 'string', multiple: true },
       /** The path of its `mlflow` command. */
       mlflow: { type: 'string' },
     },
   })
   const count = z.coerce.number().int().positive()
-  const only = z.enum(scenarios.map(({ name }) => name)).optional()
+  const only = z
+    .enum(scenarios.map(({ name }) => name))
+    .array()
+    .optional()
   const options = z.object({ seconds: count, runs: count, only }).parse(values)
-  const chosen = scenarios.filter(({ name }) => !options.only || name === options.only)
+  const chosen = scenarios.filter(({ name }) => !options.only || options.only.includes(name))
   return { ...options, chosen, mlflow: values.mlflow }
 }
 

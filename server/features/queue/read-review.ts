@@ -12,14 +12,19 @@ export async function readReview(
   traceId: string,
 ): Promise<ReviewView> {
   const key = traceKeyOf(projectId, traceId)
-  const [trace, [turn]] = await Promise.all([readTrace(prisma, key), loadTurns(pool, [key], 0)])
-  const asked = await prisma.question.findUnique({ where: { traceKey: key } })
+  // Asked together, they wait for a busy connection once.
+  const [trace, [turn], asked, standing] = await Promise.all([
+    readTrace(prisma, key),
+    loadTurns(pool, [key], 0),
+    prisma.question.findUnique({ where: { traceKey: key } }),
+    readStanding(pool, key),
+  ])
   const next = turn && nextMessage(turn)
   return {
     traceId: trace?.id ?? traceId,
     trace,
     signals: trace?.signals ?? (await readSignals(prisma, key)),
-    ...(await readStanding(pool, key)),
+    ...standing,
     erased: !trace && (await prisma.tombstone.count({ where: { key } })) > 0,
     question: asked && questionOf(asked),
     votes: standingVotes(turn?.events ?? []),

@@ -11,7 +11,11 @@ export async function readSignals(models: Models, traceKey: string): Promise<Sig
 }
 
 export async function readTrace(models: Models, key: string): Promise<TraceView | null> {
-  const trace = await models.trace.findUnique({ where: { key } })
+  const [trace, signals, scores] = await Promise.all([
+    models.trace.findUnique({ where: { key } }),
+    readSignals(models, key),
+    models.score.findMany({ where: { traceKey: key }, orderBy: { name: 'asc' }, take: 200 }),
+  ])
   if (!trace) return null
   const chains = await readHistories(models, [trace.systemKey, trace.historyKey])
   const view = traceView.parse({
@@ -20,12 +24,8 @@ export async function readTrace(models: Models, key: string): Promise<TraceView 
     systemPrompt: chains.get(trace.systemKey ?? '')?.[0]?.content ?? null,
     history: chains.get(trace.historyKey ?? '') ?? (await earlierTurns(models, trace)),
     tokens: Object.assign({ input: null, output: null }, trace.tokens),
-    signals: await readSignals(models, key),
-    scores: await models.score.findMany({
-      where: { traceKey: key },
-      orderBy: { name: 'asc' },
-      take: 200,
-    }),
+    signals,
+    scores,
     lacks: [],
   })
   return { ...view, lacks: replayGaps(view) }

@@ -58,7 +58,7 @@ export function createJobs(db: Database, clock: Clock, log: Logger) {
     let more = false
     for (const { kind, due } of await survey()) {
       const run = runners.get(kind)
-      if (!due || !run) continue
+      if (!due || !run || pace.isResting(kind)) continue
       running = true
       try {
         await pace.giveWay()
@@ -110,7 +110,13 @@ export function createJobs(db: Database, clock: Clock, log: Logger) {
     wake,
     personAsks: pace.personAsks,
 
-    handle<Kind extends JobKind>(kind: Kind, handler: JobHandler<JobEntries[Kind]>): void {
+    /** `share` is the most of the time that it may take, for work that costs the same however little is new. */
+    handle<Kind extends JobKind>(
+      kind: Kind,
+      handler: JobHandler<JobEntries[Kind]>,
+      { share = 1 } = {},
+    ): void {
+      pace.limit(kind, share)
       runners.set(kind, (sql) =>
         runBatch(sql, { kind, handler, size: pace.batchSizeOf(kind), now: clock.now(), log }),
       )

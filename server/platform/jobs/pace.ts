@@ -6,7 +6,7 @@ const BATCH_MS = { watched: 25, alone: 250 }
 const BATCH_SIZES = { least: 25, first: 250, most: 2000 }
 /** Someone who made a request this recently will soon make the next. */
 const WATCHED_MS = 5000
-const LONGEST_YIELD_MS = 60
+const LONGEST_YIELD_MS = 100
 const YIELD_STEP_MS = 3
 
 export type Pace = ReturnType<typeof createPace>
@@ -17,6 +17,8 @@ export type Pace = ReturnType<typeof createPace>
  */
 export function createPace(engine: Database['engine']) {
   const msPerEntry = new Map<string, number>()
+  const shares = new Map<string, number>()
+  const restsUntil = new Map<string, number>()
   let requests = 0
   let lastRequestAt = -Infinity
 
@@ -44,8 +46,13 @@ export function createPace(engine: Database['engine']) {
       return Math.round(Math.min(Math.max(size, BATCH_SIZES.least), BATCH_SIZES.most))
     },
 
-    /** A very small batch is mostly fixed cost, and says nothing of a larger one. */
+    limit: (kind: string, share: number) => void shares.set(kind, share),
+
+    isResting: (kind: string) => performance.now() < (restsUntil.get(kind) ?? 0),
+
     record(kind: string, entries: number, ms: number): void {
+      restsUntil.set(kind, performance.now() + ms / (shares.get(kind) ?? 1) - ms)
+      // A very small batch is mostly fixed cost, and says nothing of a larger one.
       if (entries < BATCH_SIZES.least) return
       const cost = ms / entries
       msPerEntry.set(kind, (cost + (msPerEntry.get(kind) ?? cost)) / 2)

@@ -7,6 +7,8 @@ import { traffic } from './traffic.js'
 
 const TRACES_A_REQUEST = 50
 const PEAK_TRACES = 10_000
+/** Background work holds back for a few seconds after a person's request. */
+const UNWATCHED_MS = 5000
 const LOADED_MS = 15_000
 
 export const freshTraffic = (count) =>
@@ -20,6 +22,7 @@ const summary = (times) => ({ p50: rounded(median(times)), p95: rounded(quantile
 /** Traces a second, with the clock running until the backlog is 0. */
 export async function measurePeak(app) {
   const batches = [...freshTraffic(PEAK_TRACES)]
+  await pause(UNWATCHED_MS)
   const sendAll = async () => {
     while (batches.length > 0) await sendTraffic(app, batches.shift())
   }
@@ -64,6 +67,7 @@ async function reviewUnderLoad(app) {
     repeat(() => app.call('GET', '/datasets/main/export'), 0),
     repeat(() => reviewOne(app, times), 100),
   ])
+  await app.settle()
   const rows = Object.entries(times).map(([name, own]) => [
     `${name}, beside ${half} traces/s and exports`,
     summary(own),
@@ -97,7 +101,8 @@ async function timeVotes(app) {
 }
 
 export async function timeLiveWork(app) {
-  const claims = await timesOf(40, () => app.call('POST', '/queue/claim', { annotator: 'idle' }))
+  await app.settle()
+  const claims = await timesOf(100, () => app.call('POST', '/queue/claim', { annotator: 'idle' }))
   const table = { 'Claim, idle': summary(claims), 'Vote to open console': await timeVotes(app) }
   return { ...table, ...(await reviewUnderLoad(app)) }
 }

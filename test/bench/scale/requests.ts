@@ -1,5 +1,6 @@
-import { median, rounded, timesOf } from '../measure.js'
+import { median, rounded, timed, timesOf } from '../measure.js'
 
+const SLOW_MS = 250
 const DAY_MS = 86_400_000
 
 function readsOf(traceId, end) {
@@ -52,7 +53,7 @@ function readsOf(traceId, end) {
   }
 }
 
-/** The first call is cold. The median is of the nine after it. */
+/** The first call is cold. The median is of the others: 30, or 5 of a slow one. */
 export async function timeRequests(app) {
   const { items } = await app.call('GET', '/queue?limit=1')
   const { traceId } = items[0]
@@ -70,7 +71,9 @@ export async function timeRequests(app) {
   ]
   const table = {}
   for (const [name, method, path, body] of [...reads, ...writes]) {
-    const [first, ...others] = await timesOf(10, () => app.call(method, path, body))
+    const send = () => app.call(method, path, body)
+    const first = await timed(send)
+    const others = await timesOf(first > SLOW_MS ? 5 : 30, send)
     table[name] = { 'first, ms': rounded(first), 'median, ms': rounded(median(others)) }
   }
   return table

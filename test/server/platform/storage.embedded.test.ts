@@ -2,7 +2,10 @@ import { once } from 'node:events'
 import { chmodSync, mkdirSync, readdirSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
-import { keepHouse } from '../../../server/platform/database/embedded/housekeeping.js'
+import {
+  checkpointBytes,
+  keepHouse,
+} from '../../../server/platform/database/embedded/housekeeping.js'
 import { openEmbedded } from '../../../server/platform/database/embedded/open.js'
 import { StartError } from '../../../server/platform/start-error.js'
 import { freshDatabase, silentLog } from '../../support/database.js'
@@ -81,7 +84,10 @@ describe('a running engine', () => {
   })
 
   test('checkpoints a long log', async () => {
-    await engine.pool.query(`SELECT pg_logical_emit_message(true, 'test', repeat('x', 40000000))`)
+    const tenth = Math.ceil(checkpointBytes / 10)
+    await engine.pool.query(
+      `SELECT pg_logical_emit_message(true, 'test', repeat('x', ${tenth})) FROM generate_series(1, 10)`,
+    )
     await keepHouse(engine.pool)
     const behind =
       'SELECT (pg_current_wal_insert_lsn() - redo_lsn)::int FROM pg_control_checkpoint()'

@@ -1,4 +1,3 @@
-import { setImmediate as yieldToRequests } from 'node:timers/promises'
 import { weigh } from './features.js'
 import { fitWeights, type Example } from './logistic.js'
 
@@ -31,7 +30,7 @@ export async function fitModel(examples: Example[]) {
   const learnedScore = isBold ? bold : cautious
   const chanceError = Math.sqrt((examples.length + 1) / (12 * failures * passes))
   const better = learnedScore > Math.max(builtInScore, 0.5 + CERTAINTY * chanceError)
-  const weights = better ? fitWeights(examples, isBold ? BOLD : CAUTIOUS) : null
+  const weights = better ? await fitWeights(examples, isBold ? BOLD : CAUTIOUS) : null
   return { builtInScore, learnedScore, weights }
 }
 
@@ -42,14 +41,13 @@ async function crossValidate(examples: Example[], penalty: number): Promise<Scor
   const scored: Scored[] = []
   for (let fold = 0; fold < FOLDS; fold += 1) {
     const isHeldOut = ({ conversation }: Example) => foldOf.get(conversation) === fold
-    const weights = fitWeights(
+    const weights = await fitWeights(
       examples.filter((example) => !isHeldOut(example)),
       penalty,
     )
     for (const { builtIn, features, failed } of examples.filter(isHeldOut)) {
       scored.push({ score: builtIn + weigh(weights, features), failed })
     }
-    await yieldToRequests()
   }
   return scored
 }

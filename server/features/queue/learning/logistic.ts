@@ -1,3 +1,4 @@
+import { pace } from '../../../platform/text/pace.js'
 import { BUCKETS, type Features } from './features.js'
 
 const SWEEPS = 12
@@ -23,7 +24,7 @@ type Column = { row: Row; value: number }[]
  * intercept is free and is left out of the result: what all labelled traces share, such as a
  * thumbs-down, goes into it, and keeps its built-in weight.
  */
-export function fitWeights(examples: Example[], penalty: number): Float32Array {
+export async function fitWeights(examples: Example[], penalty: number): Promise<Float32Array> {
   const columns = new Map<number, Column>()
   const intercept: Column = []
   for (const { builtIn, features, failed } of examples) {
@@ -34,6 +35,7 @@ export function fitWeights(examples: Example[], penalty: number): Float32Array {
       columns.set(bucket, column)
       column.push({ row, value })
     }
+    await pace()
   }
   // What was seen once says nothing of other traces.
   const shared = [...columns]
@@ -47,6 +49,7 @@ export function fitWeights(examples: Example[], penalty: number): Float32Array {
       const weight = weights[bucket] ?? 0
       weights[bucket] = weight + descend(column, weight, penalty)
     }
+    await pace()
   }
   return weights
 }

@@ -14,6 +14,7 @@ import { observe, type Observation } from './observation.js'
 import { RANKING_SETTINGS } from './settings.js'
 
 const MOST_LABELS = 2000
+const TURNS_AT_ONCE = 100
 /** A new model re-ranks the project, so it waits for this share of new labels, or for a pause. */
 const NEW_SHARE = 0.05
 const FEWEST_NEW = 5
@@ -107,13 +108,22 @@ function tally(labels: SettledLabel[]) {
 
 async function examplesOf(sql: Sql, projectId: number, labels: SettledLabel[]): Promise<Example[]> {
   const { mutedKinds } = await readSettings(sql, RANKING_SETTINGS, projectId)
-  const keys = labels.map(({ traceKey }) => traceKey)
-  const turns = new Map((await loadTurns(sql, keys, 0)).map((turn) => [turn.key, turn]))
-  return labels.flatMap(({ traceKey, signals, failed }) => {
-    const turn = turns.get(traceKey)
-    // Without its trace, nothing says that a label is of production.
-    if (!turn?.trace) return []
-    const conversation = turn.trace.conversationKey ?? traceKey
-    return [{ ...encode(observe(turn, signals, mutedKinds), mutedKinds), failed, conversation }]
-  })
+  const examples: Example[] = []
+  for (let start = 0; start < labels.length; start += TURNS_AT_ONCE) {
+    const part = labels.slice(start, start + TURNS_AT_ONCE)
+    const keys = part.map(({ traceKey }) => traceKey)
+    const turns = new Map((await loadTurns(sql, keys, 0)).map((turn) => [turn.key, turn]))
+    for (const { traceKey, signals, failed } of part) {
+      const turn = turns.get(traceKey)
+      // Without its trace, nothing says that a label is of production.
+      if (!turn?.trace) continue
+      const conversation = turn.trace.conversationKey ?? traceKey
+      examples.push({
+        ...encode(observe(turn, signals, mutedKinds), mutedKinds),
+        failed,
+        conversation,
+      })
+    }
+  }
+  return examples
 }

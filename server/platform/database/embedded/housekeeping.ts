@@ -4,7 +4,7 @@ import type { Sql } from '../types.js'
 
 const intervalMs = 2000
 /** Bounds the work of one checkpoint, and of recovery after a crash. */
-const checkpointBytes = 32 * 1024 * 1024
+export const checkpointBytes = 128 * 1024 * 1024
 
 // Autovacuum's thresholds, but a large table's new rows are vacuumed in slices to keep stalls short.
 const dueChores = `

@@ -13,7 +13,7 @@ const DISK_FULL = constants.errno.ENOSPC
 const settings = [
   'fsync=on',
   'wal_sync_method=fsync',
-  'max_wal_size=128MB',
+  'max_wal_size=512MB',
   // All of it is resident from the start. The operating system caches the rest.
   'shared_buffers=96MB',
   // ANALYZE holds the only connection, for a time in proportion to this.
