@@ -12,7 +12,7 @@ const POLL_MS = 1000
 /** Lets the writes of a busy moment gather into one batch. */
 const GATHER_MS = 40
 /** The embedded engine has one connection. In a burst of writes, which callers wait for, they go first. */
-const BURST = { writes: 50, pauseMs: 250, largestBacklog: 50_000 }
+const BURST = { writes: 50, pauseMs: 250, largestBacklog: 250_000 }
 
 export type Jobs = ReturnType<typeof createJobs>
 
