@@ -3,7 +3,7 @@ import type { Clock } from '../clock.js'
 import { inBatchTransaction } from '../database/transaction.js'
 import type { Database, Sql } from '../database/types.js'
 import { busy } from '../http/problem.js'
-import type { JobEntries, JobKind } from './enqueue.js'
+import { BATCH_SIZE, type JobEntries, type JobKind } from './enqueue.js'
 import { createPace } from './pace.js'
 import { runBatch, type JobHandler } from './run-batch.js'
 
@@ -135,7 +135,10 @@ export function createJobs(db: Database, clock: Clock, log: Logger) {
         return more ? wake : undefined
       }
       unscheduled.set(kind, intervalMs)
-      runners.set(kind, (sql) => runBatch(sql, { kind, handler, size: 1, now: clock.now(), log }))
+      // Replicas that start together each leave a row, and one run takes them all.
+      runners.set(kind, (sql) =>
+        runBatch(sql, { kind, handler, size: BATCH_SIZE, now: clock.now(), log }),
+      )
     },
 
     async backlog(): Promise<number> {

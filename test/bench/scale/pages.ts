@@ -1,9 +1,6 @@
-import { setTimeout as pause } from 'node:timers/promises'
 import { chromium } from '@playwright/test'
 import { findChromium } from '../../support/browser.js'
-import { median, rounded } from '../measure.js'
-
-const QUIET_MS = 500
+import { rounded } from '../measure.js'
 
 export async function signedInPage(app) {
   const browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu'] })
@@ -22,15 +19,14 @@ export async function timePages(app) {
   const addresses = new Set(['/review'])
   for (const address of addresses) {
     const times = []
-    while (times.length < 3) {
+    while (times.length < 2) {
       await page.goto(address, { waitUntil: 'networkidle' })
-      await pause(times.length === 0 ? QUIET_MS : 0)
       const ends = await page.evaluate(() =>
         performance.getEntriesByType('resource').map(({ responseEnd }) => responseEnd),
       )
       times.push(Math.max(...ends))
     }
-    table[address] = { 'first, ms': rounded(times[0]), 'median, ms': rounded(median(times)) }
+    table[address] = { 'first, ms': rounded(times[0]), 'again, ms': rounded(times[1]) }
     if (address === '/settings') continue
     for (const link of await page.locator('nav a').all())
       addresses.add(await link.getAttribute('href'))
