@@ -29,10 +29,7 @@ test('a lead groups notes into a category by keyboard, then takes one out', asyn
   await fail('t2', 'Made up a fee')
   await fail('t3', 'Made up a deadline')
   await expect(page.getByText('Rude <b>reply</b>')).toBeVisible()
-  await expect(page.getByRole('link', { name: 'Open trace t2' })).toHaveAttribute(
-    'href',
-    '/review?trace=t2',
-  )
+  await expect(page.locator('a[href="/review?trace=t2"]')).toHaveText('Q')
 
   await page.getByLabel('Made up a deadline').press('Space')
   await page.keyboard.press('ArrowDown')

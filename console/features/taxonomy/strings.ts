@@ -38,7 +38,6 @@ export const strings = defineStrings({
     selected: (count: number) => `${formatNumber(count)} selected`,
     noNote: 'No note',
     pass: 'Pass',
-    openTrace: (traceId: string) => `Open trace ${traceId}`,
     nothingUnfiled: 'No notes to file',
     nothingUnfiledText:
       'When an annotator fails a trace without a category, the note appears here.',
@@ -94,7 +93,6 @@ export const strings = defineStrings({
     selected: (count) => `已选 ${formatNumber(count)} 条`,
     noNote: '没有备注',
     pass: '通过',
-    openTrace: (traceId) => `打开追踪 ${traceId}`,
     nothingUnfiled: '没有待归类的备注',
     nothingUnfiledText: '标注员判定失败但未选类别时，备注会出现在这里。',
     goReview: '去审核',

@@ -26,7 +26,6 @@ export function traceLink({ traceId, question, annotator }: Label): TemplateResu
     class="small truncate"
     target="_blank"
     href=${withQuery('/review', { trace: traceId })}
-    aria-label=${strings.openTrace(traceId)}
     title="${question ?? traceId} · ${annotator}"
     >${question ?? traceId}</a
   >`
