@@ -22,7 +22,7 @@ const PINS = {
 }
 
 const flipsEn = ({ cases, passed, regressions, fixes }: GateVerdict) =>
-  `Of ${counted(cases, 'case')}, ${passed} pass: ${regressions} regressed and ${fixes} improved.`
+  `Of ${counted(cases, 'case')}, ${passed} passed: ${regressions} regressed and ${fixes} improved.`
 const flipsZh = ({ cases, passed, regressions, fixes }: GateVerdict) =>
   `${cases} 个用例中 ${passed} 个通过：${regressions} 个退步，${fixes} 个改善。`
 

@@ -14,6 +14,8 @@ const Z = probit(1 - RISK)
 const MOST_FOR_EXACT = 1000
 const FLIP_RATES_TRIED = 40
 const TAIL_DEVIATIONS = 7
+/** In points. A wider margin would pass almost anything. */
+const WIDEST_OFFERED = 25
 
 /** Tango's score: how far the net loss is below the margin, in standard errors. */
 function scoreOf({ cases, regressions, fixes }: Flips, margin: number, correction = 0): number {
@@ -80,7 +82,7 @@ export function isWorse({ regressions, fixes }: Flips): boolean {
 
 /** The narrowest margin above this one, in whole points, that these flips are within. */
 export function narrowestMargin(flips: Flips, above: number): number | null {
-  for (let points = Math.ceil(above * 100); points < 100; points++) {
+  for (let points = Math.ceil(above * 100); points <= WIDEST_OFFERED; points++) {
     if (isWithinMargin(flips, points / 100)) return points / 100
   }
   return null

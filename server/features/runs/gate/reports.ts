@@ -31,7 +31,7 @@ function faultOf({ baseline, candidate }: PairedCase): string {
     return `In the baseline: ${baseline?.error ?? baseline?.status ?? 'missing'}`
   const failed = candidate.checks.filter(({ passed }) => passed === false)
   return (
-    failed.map(({ type, value, reason }) => reason ?? `${type} ${value}`).join('; ') || 'Failed'
+    failed.map(({ type, value, reason }) => reason ?? `${type} ${value}.`).join(' ') || 'Failed'
   )
 }
 
