@@ -32,9 +32,20 @@ const NEXT_ITEMS = `
   )})
   SELECT "traceKey" FROM walked ORDER BY "traceKey" OFFSET ${AT_ONCE - 1}`
 
+async function isDerivationBehind(sql: Sql): Promise<boolean> {
+  const { rows } = await sql.query(
+    `SELECT FROM "Job" WHERE kind = 'derive' AND NOT delayed AND attempts = 0 HAVING sum(size) > $1`,
+    [AT_ONCE],
+  )
+  return rows.length > 0
+}
+
 export function requeueJob(clock: Clock): JobHandler<{ projectId: number; after: string | null }> {
   return async (sql, [first, ...waiting]) => {
     if (!first) return
+    // All of a long queue at once would fill the backlog, and ingest would be refused.
+    if (await isDerivationBehind(sql))
+      return enqueue(sql, 'requeue', [first, ...waiting], clock.now())
     const { projectId, after } = first
     const { rows } = await sql.query<{ traceKey: string }>(NEXT_ITEMS, [
       projectId,
