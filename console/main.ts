@@ -1,5 +1,7 @@
+import './platform/double-press.js'
 import { language } from './platform/i18n.js'
 import { applyTheme } from './platform/theme.js'
+import './platform/typed-text.js'
 import './shell/shell.js'
 
 document.documentElement.lang = language

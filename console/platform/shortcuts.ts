@@ -1,7 +1,12 @@
+import { isDoublePress, noteShown } from './double-press.js'
+
 export interface Shortcut {
   /** A lower-case letter, a digit or `?`, which take Alt in a text box. `enter` takes Ctrl or Cmd. */
   key: string
+  /** When it returns a promise, the key stays guarded until its result can have been seen. */
   run: () => unknown
+  /** For a key that is meant to be pressed quickly again, such as one that moves or toggles. */
+  repeatable?: boolean
 }
 
 const STORAGE_KEY = 'tellback.shortcuts'
@@ -34,6 +39,10 @@ function keyOf(event: KeyboardEvent, typing: boolean): string | undefined {
   return /^(?:Key|Digit)(.)$/.exec(event.code)?.[1]?.toLowerCase()
 }
 
+export function repeatable(shortcut: Shortcut): Shortcut {
+  return { ...shortcut, repeatable: true }
+}
+
 /** Returns a function that stops listening. */
 export function listenForShortcuts(shortcuts: () => Shortcut[]): () => void {
   function onKeyDown(event: KeyboardEvent): void {
@@ -44,8 +53,9 @@ export function listenForShortcuts(shortcuts: () => Shortcut[]): () => void {
     const shortcut = shortcuts().find((candidate) => candidate.key === key)
     if (!shortcut) return
     event.preventDefault()
-    // A key that is held down must not label items unseen.
-    if (!event.repeat) shortcut.run()
+    if (shortcut.repeatable ? event.repeat : isDoublePress()) return
+    const outcome = shortcut.run()
+    if (outcome instanceof Promise) void outcome.finally(noteShown)
   }
   addEventListener('keydown', onKeyDown)
   return () => removeEventListener('keydown', onKeyDown)

@@ -5,6 +5,9 @@ export const commonStrings = defineStrings({
   en: {
     cancel: 'Cancel',
     close: 'Close',
+    unsaved: 'What you typed is not saved.',
+    keepEditing: 'Keep editing',
+    discard: 'Discard',
     save: 'Save',
     retry: 'Try again',
     loading: 'Loading',
@@ -15,6 +18,9 @@ export const commonStrings = defineStrings({
   zh: {
     cancel: '取消',
     close: '关闭',
+    unsaved: '你输入的内容尚未保存。',
+    keepEditing: '继续编辑',
+    discard: '放弃',
     save: '保存',
     retry: '重试',
     loading: '正在加载',

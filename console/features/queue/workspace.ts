@@ -1,15 +1,22 @@
 import { css, html, LitElement, type PropertyValues } from 'lit'
 import { customElement, property, query, state } from 'lit/decorators.js'
-import { isComposing, listenForShortcuts, type Shortcut } from '../../platform/shortcuts.js'
+import { noteShown } from '../../platform/double-press.js'
+import {
+  isComposing,
+  listenForShortcuts,
+  repeatable,
+  type Shortcut,
+} from '../../platform/shortcuts.js'
 import { subscribe } from '../../platform/subscribe.js'
 import '../traces/conversation.js'
 import type { Conversation } from '../traces/conversation.js'
-import { guardDoubles, noteShown, stopDoubleClick } from './double-press.js'
 import type { Draft } from './draft.js'
 import './label-form.js'
 import type { LabelForm } from './label-form.js'
 import './reasons.js'
 import type { Subject } from './subject.js'
+
+const FINISHING_KEYS = new Set(['p', 's', 'd', 'enter'])
 
 /** One subject: why it was picked, its conversation and the form, with their keys. */
 @customElement('tb-workspace')
@@ -52,7 +59,10 @@ export class Workspace extends LitElement {
   }
 
   private shortcuts(): Shortcut[] {
-    return [...guardDoubles(this.form.shortcuts), ...this.conversation.shortcuts]
+    const all = [...this.form.shortcuts, ...this.conversation.shortcuts]
+    return all.map((shortcut) =>
+      FINISHING_KEYS.has(shortcut.key) ? shortcut : repeatable(shortcut),
+    )
   }
 
   /** A new subject takes the focus out of the form, so that single keys work at once. */
@@ -91,7 +101,6 @@ export class Workspace extends LitElement {
         .dismiss=${this.dismiss}
         .ask=${this.ask}
         @draft=${({ detail }: CustomEvent<Draft>) => (this.draft = detail)}
-        @click=${stopDoubleClick}
         @keydown=${(event: KeyboardEvent) => this.leaveOnEscape(event)}
       ></tb-label-form>
     `

@@ -93,8 +93,8 @@ export class Workbench extends LitElement {
       ...filings,
       { key: 'n', run: () => (this.creating = true) },
       { key: 's', run: () => this.searchBox.focus() },
-      { key: 'a', run: () => this.toggleAll() },
-      { key: 'k', run: () => (this.keeping = !this.keeping) },
+      { key: 'a', run: () => this.toggleAll(), repeatable: true },
+      { key: 'k', run: () => (this.keeping = !this.keeping), repeatable: true },
     ]
   }
 

@@ -78,8 +78,8 @@ export class TraceDetail extends LitElement {
     super()
     subscribe(this, () =>
       listenForShortcuts(() => [
-        { key: 'k', run: () => this.openTurn('previous') },
-        { key: 'j', run: () => this.openTurn('next') },
+        { key: 'k', run: () => this.openTurn('previous'), repeatable: true },
+        { key: 'j', run: () => this.openTurn('next'), repeatable: true },
       ]),
     )
   }

@@ -115,7 +115,8 @@ export class CategorySearch extends LitElement {
     if (event.key === 'ArrowDown') this.active = options[(index + 1) % options.length]
     else if (event.key === 'ArrowUp') this.active = options.at(Math.max(index, 0) - 1)
     else if (event.key === 'Enter') this.choose(this.found)
-    else if (event.key === 'Escape') this.dispatchEvent(new Event('cancel'))
+    // With a name typed, Escape only moves the focus away, as it does in the note.
+    else if (event.key === 'Escape' && !this.name) this.dispatchEvent(new Event('cancel'))
     else return
     event.preventDefault()
     event.stopPropagation()

@@ -98,7 +98,7 @@ export class Disagreements extends LitElement {
       key: String(index + 1),
       run: () => this.settle(label),
     }))
-    return [...choices, { key: 'n', run: () => this.showNext() }]
+    return [...choices, { key: 'n', run: () => this.showNext(), repeatable: true }]
   }
 
   private showNext() {
@@ -121,7 +121,7 @@ export class Disagreements extends LitElement {
 
   private toolbar(trace: string) {
     const { length } = this.all
-    const next = html`<button @click=${() => this.showNext()}>
+    const next = html`<button data-repeatable @click=${() => this.showNext()}>
       ${strings.next}${keyHint('N')}
     </button>`
     return html`<div class="row toolbar">
