@@ -1,4 +1,4 @@
-import type { PROJECT_HEADER, Problem } from '../../server/contract/common.js'
+import type { PROJECT_HEADER, Problem, Was } from '../../server/contract/common.js'
 import { defineStrings } from './i18n.js'
 
 const projectHeader: typeof PROJECT_HEADER = 'x-tellback-project'
@@ -23,6 +23,8 @@ export class ApiError extends Error {
     readonly status: number,
     readonly code: string,
     message: string,
+    /** When an edit would overwrite someone else's: their values. */
+    readonly current?: Was,
   ) {
     super(message)
   }
@@ -62,7 +64,12 @@ async function errorOf(response: Response): Promise<ApiError> {
   const expired = response.status === 401 && projectId !== undefined
   const message = expired ? strings.signedOut : problem.detail
   const { status } = response
-  return new ApiError(status, problem.code ?? 'unknown', message ?? strings.failed(status))
+  return new ApiError(
+    status,
+    problem.code ?? 'unknown',
+    message ?? strings.failed(status),
+    problem.current,
+  )
 }
 
 async function call<Reply>(

@@ -8,6 +8,8 @@ export const commonStrings = defineStrings({
     unsaved: 'What you typed is not saved.',
     keepEditing: 'Keep editing',
     discard: 'Discard',
+    changedMeanwhile:
+      'Not saved, because someone else changed this. Save again to compare and choose.',
     save: 'Save',
     retry: 'Try again',
     loading: 'Loading',
@@ -21,6 +23,7 @@ export const commonStrings = defineStrings({
     unsaved: '你输入的内容尚未保存。',
     keepEditing: '继续编辑',
     discard: '放弃',
+    changedMeanwhile: '未保存：其他人已修改此内容。再次保存即可对比并选择。',
     save: '保存',
     retry: '重试',
     loading: '正在加载',

@@ -27,6 +27,10 @@ export const pageQuery = z.object({
   cursor: z.string().max(512).optional(),
 })
 
+/** What an editor started from, field by field. An edit that sends it never overwrites another. */
+export const was = z.record(z.string(), z.unknown())
+export type Was = z.infer<typeof was>
+
 /** RFC 9457 problem details. */
 export const problem = z.object({
   type: z.string(),
@@ -34,6 +38,8 @@ export const problem = z.object({
   status: z.int(),
   detail: z.string(),
   code: z.string(),
+  /** With `edit_conflict`: the fields that someone else has changed, as they are now. */
+  current: was.optional(),
 })
 export type Problem = z.infer<typeof problem>
 

@@ -1,7 +1,10 @@
 import { LRUCache } from 'lru-cache'
+import type pg from 'pg'
 import * as z from 'zod'
 import type { Clock } from './clock.js'
+import { inBatchTransaction } from './database/transaction.js'
 import type { Sql } from './database/types.js'
+import { refuseOverwrite } from './http/overwrite.js'
 import { parseOrRefuse } from './http/problem.js'
 import { route, type ProjectCaller, type ProjectRule, type Route } from './http/route.js'
 
@@ -29,7 +32,7 @@ export async function readSettings<Schema extends z.ZodObject>(
 
 export type Settings = ReturnType<typeof createSettings>
 
-export function createSettings(pool: Sql, clock: Clock) {
+export function createSettings(pool: pg.Pool, clock: Clock) {
   const cache = new LRUCache<string, Promise<unknown>>({
     max: 10_000,
     ttl: FRESH_MS,
@@ -50,21 +53,31 @@ export function createSettings(pool: Sql, clock: Clock) {
       return values as Promise<z.output<Schema>>
     },
 
+    /** Not cached, so that an editor starts from what is stored. */
+    read: (section: Section, projectId: number) => readSettings(pool, section, projectId),
+
+    /** `check` sees the stored values, which nobody else can change meanwhile, and throws to refuse. */
     async change<Schema extends z.ZodObject>(
       section: Section<Schema>,
       projectId: number,
       change: Record<string, unknown>,
+      check?: (current: z.output<Schema>) => void,
     ): Promise<z.output<Schema>> {
-      const current = await readSettings(pool, section, projectId)
-      const valid = parseOrRefuse(section.schema.strict(), { ...current, ...change })
-      const changed = Object.entries(valid).filter(([name]) => name in change)
-      await pool.query(
-        `INSERT INTO "Setting" AS setting ("projectId", section, value) VALUES ($1, $2, $3::jsonb)
+      const saved = await inBatchTransaction(pool, async (sql) => {
+        await sql.query(`SELECT pg_advisory_xact_lock(hashtext('settings'), $1)`, [projectId])
+        const current = await readSettings(sql, section, projectId)
+        check?.(current)
+        const valid = parseOrRefuse(section.schema.strict(), { ...current, ...change })
+        const changed = Object.entries(valid).filter(([name]) => name in change)
+        await sql.query(
+          `INSERT INTO "Setting" AS setting ("projectId", section, value) VALUES ($1, $2, $3::jsonb)
          ON CONFLICT ("projectId", section) DO UPDATE SET value = setting.value || EXCLUDED.value`,
-        [projectId, section.name, JSON.stringify(Object.fromEntries(changed))],
-      )
+          [projectId, section.name, JSON.stringify(Object.fromEntries(changed))],
+        )
+        return readSettings(sql, section, projectId)
+      })
       cache.delete(`${projectId}:${section.name}`)
-      return readSettings(pool, section, projectId)
+      return saved
     },
   }
 }
@@ -100,7 +113,7 @@ export function settingsRoutes(
       summary: `Read the project's ${section.name} settings`,
       rule: access.read,
       reply: section.schema,
-      handle: ({ caller }) => settings.get(section, caller.projectId),
+      handle: ({ caller }) => settings.read(section, caller.projectId),
     }),
     route({
       method: 'patch',
@@ -108,15 +121,18 @@ export function settingsRoutes(
       summary: `Change some of the project's ${section.name} settings`,
       rule: access.change,
       body: z.record(z.string(), z.unknown()),
+      takesWas: true,
       audit: ({ body }) => ({
         action: 'settings.change',
         subject: section.name,
         detail: withoutWords(body),
       }),
       reply: section.schema,
-      async handle({ caller, body }) {
+      async handle({ caller, body, was }) {
         await access.vet?.(caller, body)
-        const values = await settings.change(section, caller.projectId, body)
+        const values = await settings.change(section, caller.projectId, body, (current) =>
+          refuseOverwrite(was, current, body),
+        )
         await access.onChange?.(caller, Object.keys(body))
         return values
       },

@@ -3,6 +3,7 @@ import { html, LitElement, nothing } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
 import type { ModelEndpoint } from '../../../server/contract/model.js'
 import { api } from '../../platform/api.js'
+import { sendEdit } from '../../ui/edits.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { toast } from '../../ui/toast.js'
 import { strings } from './model-strings.js'
@@ -27,12 +28,18 @@ export class ModelSettings extends LitElement {
   })
 
   private async saveAndTest(fields: FormData, form: HTMLFormElement) {
-    this.endpoint = await api.put<ModelEndpoint>(ENDPOINT, {
+    const change = {
       baseUrl: textOf(fields, 'baseUrl'),
       model: textOf(fields, 'model'),
       key: textOf(fields, 'key').trim() || undefined,
-    })
+    }
+    const names = { baseUrl: strings.baseUrl, model: strings.model }
+    const saved = await sendEdit({ start: this.endpoint ?? {}, change, names }, (was) =>
+      api.put<ModelEndpoint>(ENDPOINT, { ...change, was }),
+    )
     form.reset()
+    if (!saved) return this.loading.run()
+    this.endpoint = saved
     await api.post('/api/v1/model/test').catch((error: unknown) => {
       throw new Error(strings.testFailed(explain(error)))
     })

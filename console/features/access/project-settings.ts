@@ -1,14 +1,17 @@
 import { html, LitElement, nothing } from 'lit'
-import { customElement, property, query } from 'lit/decorators.js'
+import { customElement, property } from 'lit/decorators.js'
 import type { Project } from '../../../server/contract/access.js'
-import { api } from '../../platform/api.js'
+import { EditedForm } from '../../ui/edited-form.js'
 import { commonStrings } from '../../ui/strings.js'
 import { toast } from '../../ui/toast.js'
 import './copyable.js'
 import { projectNameField } from './fields.js'
 import { announceChange, section, sectionStyles } from './section.js'
 import { settingsStrings as strings } from './settings-strings.js'
+import { strings as accessStrings } from './strings.js'
 import { createSubmission, textOf } from './submission.js'
+
+const PROJECT = '/api/v1/project'
 
 function embedSnippet(publicKey: string): string {
   // An operator may have chosen the key's text.
@@ -35,32 +38,33 @@ export class ProjectSettings extends LitElement {
 
   @property({ attribute: false }) project!: Project
   @property({ attribute: false }) publicKey?: string
-  @query('textarea') private originsBox!: HTMLTextAreaElement
+  private name = new EditedForm<Project>(this, PROJECT, { name: accessStrings.projectName })
+  private origins = new EditedForm<Project>(this, PROJECT, { origins: strings.origins })
 
   private rename = createSubmission(this, async (fields) => {
-    await api.patch('/api/v1/project', { name: textOf(fields, 'projectName') })
+    await this.name.save({ name: textOf(fields, 'projectName') })
     // The navigation shows the name too.
     location.reload()
   })
 
   private allow = createSubmission(this, async (fields) => {
     const origins = textOf(fields, 'origins').split(/[\s,;，；]+/)
-    const saved = await api.patch<Project>('/api/v1/project', { origins })
-    this.originsBox.value = saved.origins.join('\n')
+    await this.origins.save({ origins: origins.filter(Boolean) })
     toast(strings.saved)
     announceChange(this)
   })
 
   private nameForm() {
-    return html`<form class="row" @submit=${this.rename.submit}>
-        ${projectNameField(this.project.name)} ${this.rename.button(commonStrings.save, '')}
+    return html`<form class="row" @submit=${this.rename.submit} @input=${this.name.onInput}>
+        ${projectNameField(this.name.show(this.project).name)}
+        ${this.rename.button(commonStrings.save, '')}
       </form>
       ${this.rename.notice()}`
   }
 
   private originsForm() {
-    const { origins } = this.project
-    return html`<form class="stack" @submit=${this.allow.submit}>
+    const { origins } = this.origins.show(this.project)
+    return html`<form class="stack" @submit=${this.allow.submit} @input=${this.origins.onInput}>
       ${originsWarning(origins)}
       <textarea
         name="origins"
@@ -69,7 +73,7 @@ export class ProjectSettings extends LitElement {
         spellcheck="false"
         placeholder="https://app.example.com"
         aria-label=${strings.origins}
-        .value=${origins.join('\n')}
+        .defaultValue=${origins.join('\n')}
       ></textarea>
       ${this.allow.notice()}
       <div class="row">

@@ -1,9 +1,11 @@
 import { html, LitElement } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import { live } from 'lit/directives/live.js'
+import type { Project } from '../../../server/contract/access.js'
 import type { FeedbackSettings, WidgetStatus } from '../../../server/contract/widget.js'
 import { api } from '../../platform/api.js'
 import { pollWhileShown } from '../../platform/poll.js'
+import { patchLatest } from '../../ui/edits.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { toastError } from '../../ui/toast.js'
 import '../access/copyable.js'
@@ -47,8 +49,8 @@ export class WidgetSettings extends LitElement {
     }
   }
 
-  private async change(change: Partial<FeedbackSettings>) {
-    this.settings = await api.patch(SETTINGS, change)
+  private async change(step: (latest: FeedbackSettings) => Partial<FeedbackSettings>) {
+    this.settings = await patchLatest(SETTINGS, step)
   }
 
   private async showSecret() {
@@ -56,12 +58,15 @@ export class WidgetSettings extends LitElement {
     this.secret = reply.signingSecret
   }
 
-  private askToReplace(signingVersion: number) {
+  private askToReplace() {
     this.prompt.ask({
       heading: strings.replaceSecret,
       action: strings.replaceSecret,
       content: () => html`<p>${strings.replaceWarning}</p>`,
-      send: () => this.change({ signingVersion: signingVersion + 1 }).then(() => this.showSecret()),
+      send: () =>
+        this.change(({ signingVersion }) => ({ signingVersion: signingVersion + 1 })).then(() =>
+          this.showSecret(),
+        ),
     })
   }
 
@@ -72,15 +77,17 @@ export class WidgetSettings extends LitElement {
       action: strings.allow,
       content: () => html`<p>${strings.allowText}</p>`,
       send: async () => {
-        await api.patch('/api/v1/project', { origins: [...this.origins, origin] })
+        await patchLatest<Project>('/api/v1/project', ({ origins }) => ({
+          origins: [...origins, origin],
+        }))
         announceChange(this)
       },
     })
   }
 
-  private tokens({ requireToken, signingVersion }: FeedbackSettings) {
+  private tokens({ requireToken }: FeedbackSettings) {
     const toggle = () =>
-      this.change({ requireToken: !requireToken })
+      this.change(() => ({ requireToken: !requireToken }))
         .catch(toastError)
         .finally(() => this.requestUpdate())
     return html`<label class="row">
@@ -92,7 +99,7 @@ export class WidgetSettings extends LitElement {
         <button ?hidden=${Boolean(this.secret)} @click=${() => this.showSecret().catch(toastError)}>
           ${strings.showSecret}
         </button>
-        <button @click=${() => this.askToReplace(signingVersion)}>${strings.replaceSecret}</button>
+        <button @click=${() => this.askToReplace()}>${strings.replaceSecret}</button>
       </div>`
   }
 

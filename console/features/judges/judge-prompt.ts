@@ -5,6 +5,7 @@ import type { JudgeDetail, JudgeVersion } from '../../../server/contract/judges.
 import { api } from '../../platform/api.js'
 import { formatDateTime } from '../../platform/format.js'
 import { hasRole } from '../../platform/session.js'
+import { sendEdit } from '../../ui/edits.js'
 import { select } from '../../ui/select.js'
 import { toast } from '../../ui/toast.js'
 import { createPrompt } from '../access/prompt.js'
@@ -36,6 +37,8 @@ export class JudgePrompt extends LitElement {
   @property({ attribute: false }) judge!: JudgeDetail
   /** Once set, someone else's new version does not replace what is being typed. */
   @state() private chosen?: number
+  /** The newest version when typing began. */
+  private start?: JudgeVersion
   private prompt = createPrompt(this)
   private form = createSubmission(this, async (fields) => {
     const instructions = textOf(fields, 'instructions').trim()
@@ -44,7 +47,12 @@ export class JudgePrompt extends LitElement {
   })
 
   private async addVersion(instructions?: string) {
-    await api.post(`${judgePath(this.judge.id)}/versions`, { instructions })
+    const start = this.start ?? this.judge.versions[0] ?? {}
+    const edit = { start, change: { instructions }, names: { instructions: strings.prompt } }
+    await sendEdit(edit, (was) =>
+      api.post(`${judgePath(this.judge.id)}/versions`, { instructions, was }),
+    )
+    this.start = undefined
     this.chosen = undefined
     this.form.clear()
     toast(strings.saved)
@@ -80,6 +88,11 @@ export class JudgePrompt extends LitElement {
     </div>`
   }
 
+  private onInput(shown: JudgeVersion) {
+    this.chosen = shown.number
+    this.start ??= this.judge.versions[0]
+  }
+
   private editor(shown: JudgeVersion) {
     const mayEdit = hasRole('lead')
     const text = html`<textarea
@@ -90,7 +103,7 @@ export class JudgePrompt extends LitElement {
       aria-label=${strings.prompt}
       ?readonly=${!mayEdit}
       .value=${shown.instructions}
-      @input=${() => (this.chosen = shown.number)}
+      @input=${() => this.onInput(shown)}
     ></textarea>`
     return html`<form class="stack" @submit=${this.form.submit}>
       ${this.versionChoice(shown)} ${keyed(shown.number, text)} ${examplesView(shown)}

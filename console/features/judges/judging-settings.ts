@@ -4,6 +4,8 @@ import type { JudgeSettings } from '../../../server/contract/judges.js'
 import { api } from '../../platform/api.js'
 import { formatNumber } from '../../platform/format.js'
 import { hasRole } from '../../platform/session.js'
+import { EditedForm } from '../../ui/edited-form.js'
+import { asPercent } from '../../ui/edits.js'
 import { commonStrings } from '../../ui/strings.js'
 import { toast } from '../../ui/toast.js'
 import { createPrompt } from '../access/prompt.js'
@@ -59,13 +61,20 @@ export class JudgingSettings extends LitElement {
       send: () => this.change({ enabled: true }),
     })
   })
+  private edited = new EditedForm<JudgeSettings>(this, JUDGE_SETTINGS, {
+    model: strings.model,
+    sampleShare: [strings.sampleShare, asPercent],
+    raisedShare: [strings.raisedShare, asPercent],
+    dailyBudget: strings.budget,
+  })
   private form = createSubmission(this, async (fields) => {
-    await this.change({
+    await this.edited.save({
       model: textOf(fields, 'model'),
       sampleShare: Number(textOf(fields, 'sampleShare')) / 100,
       raisedShare: Number(textOf(fields, 'raisedShare')) / 100,
       dailyBudget: Number(textOf(fields, 'dailyBudget')),
     })
+    announceChange(this)
     toast(strings.saved)
   })
 
@@ -93,7 +102,7 @@ export class JudgingSettings extends LitElement {
 
   private fields({ model, sampleShare, raisedShare, dailyBudget }: JudgeSettings) {
     const mayChange = hasRole('admin')
-    return html`<form class="stack" @submit=${this.form.submit}>
+    return html`<form class="stack" @submit=${this.form.submit} @input=${this.edited.onInput}>
       <fieldset class="fields" ?disabled=${!mayChange}>
         <label class="field"
           >${strings.model}
@@ -135,7 +144,11 @@ export class JudgingSettings extends LitElement {
     const content =
       model === null
         ? noModel()
-        : [this.status(model), isUsed ? usage(this.judging) : nothing, this.fields(settings)]
+        : [
+            this.status(model),
+            isUsed ? usage(this.judging) : nothing,
+            this.fields(this.edited.show(settings)),
+          ]
     return [section(strings.judging, strings.judgingText, content), this.prompt.render()]
   }
 }

@@ -5,6 +5,7 @@ import type { Rule, RuleSettings } from '../../../server/contract/rules.js'
 import { api } from '../../platform/api.js'
 import { hasRole } from '../../platform/session.js'
 import '../../ui/dialog.js'
+import { isSame, patchLatest, prefersTheirs, type FieldNames } from '../../ui/edits.js'
 import { icons } from '../../ui/icons.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { toast } from '../../ui/toast.js'
@@ -17,6 +18,11 @@ import { ruleStrings as strings } from './rule-strings.js'
 import { judgeStyles } from './styles.js'
 
 const SETTINGS = '/api/v1/settings/rules'
+
+function describeRule({ name, check, segment }: Rule) {
+  const scope = segment ? `${segment.name}: ${segment.value}` : strings.everyAnswer
+  return [name, `${strings.types[check.type]} ${check.value}`, scope]
+}
 
 @customElement('tb-rule-list')
 export class RuleList extends LitElement {
@@ -32,13 +38,20 @@ export class RuleList extends LitElement {
     },
   })
 
-  /** Reads the list afresh, so that a rule which someone else added meanwhile is kept. */
   private async replace(old: Rule | undefined, replacements: Rule[]) {
-    const { rules } = await api.get<RuleSettings>(SETTINGS)
-    const index = rules.findIndex(({ name }) => name === old?.name)
-    const changed =
-      index === -1 ? [...rules, ...replacements] : rules.toSpliced(index, 1, ...replacements)
-    this.rules = (await api.patch<RuleSettings>(SETTINGS, { rules: changed })).rules
+    const saved = await patchLatest<RuleSettings>(SETTINGS, async ({ rules }) => {
+      const index = rules.findIndex(({ name }) => name === old?.name)
+      const [theirs, mine] = [rules[index] ?? null, replacements[0]]
+      if (old && !isSame(theirs, old) && !isSame(theirs, mine)) {
+        const names: FieldNames = { rule: [old.name, describeRule] }
+        if (await prefersTheirs({ rule: theirs }, { rule: mine }, names)) return {}
+      }
+      return {
+        rules:
+          index === -1 ? [...rules, ...replacements] : rules.toSpliced(index, 1, ...replacements),
+      }
+    })
+    this.rules = saved.rules
     this.editing = undefined
     toast(strings.saved)
   }

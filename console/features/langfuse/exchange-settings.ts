@@ -3,6 +3,7 @@ import { html, LitElement } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import type { LangfuseSettings } from '../../../server/contract/langfuse.js'
 import { api } from '../../platform/api.js'
+import { EditedForm } from '../../ui/edited-form.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { toast } from '../../ui/toast.js'
 import { section, sectionStyles } from '../access/section.js'
@@ -14,8 +15,15 @@ const INCOMING = ['follow', 'importScores'] as const
 const OUTGOING = ['sendVotes', 'sendLabels', 'sendSignals'] as const
 const SWITCHES = [...INCOMING, ...OUTGOING]
 
-async function save(fields: FormData) {
-  await api.patch(SETTINGS, {
+const NAMES = Object.fromEntries(
+  [...SWITCHES, 'samplePerDay' as const, 'requestsPerMinute' as const].map((name) => [
+    name,
+    strings[name],
+  ]),
+)
+
+async function save(edited: EditedForm<LangfuseSettings>, fields: FormData) {
+  await edited.save({
     ...Object.fromEntries(SWITCHES.map((name) => [name, fields.has(name)])),
     samplePerDay: Number(fields.get('samplePerDay')),
     requestsPerMinute: Number(fields.get('requestsPerMinute')),
@@ -36,7 +44,8 @@ export class LangfuseExchange extends LitElement {
     args: () => [],
     task: () => api.get<LangfuseSettings>(SETTINGS),
   })
-  private form = createSubmission(this, save)
+  private edited = new EditedForm<LangfuseSettings>(this, SETTINGS, NAMES)
+  private form = createSubmission(this, (fields) => save(this.edited, fields))
   private backfill = createSubmission(this, (fields) =>
     start('backfill', { days: Number(fields.get('days')) }),
   )
@@ -55,7 +64,7 @@ export class LangfuseExchange extends LitElement {
         <input type="number" required name=${name} min=${min} max="10000" value=${settings[name]} />
         <span class="hint">${hint}</span>
       </label>`
-    return html`<form class="stack" @submit=${this.form.submit}>
+    return html`<form class="stack" @submit=${this.form.submit} @input=${this.edited.onInput}>
       <fieldset>
         <legend>${strings.incoming}</legend>
         ${INCOMING.map(checkbox)}
@@ -92,7 +101,7 @@ export class LangfuseExchange extends LitElement {
   override render() {
     const content = this.settings.render({
       pending: loadingState,
-      complete: (settings) => this.fields(settings),
+      complete: (settings) => this.fields(this.edited.show(settings)),
       error: (error) => errorState(error, () => this.settings.run()),
     })
     return [

@@ -3,6 +3,7 @@ import { css, html, LitElement, nothing } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
 import type { LangfuseStatus } from '../../../server/contract/langfuse.js'
 import { api } from '../../platform/api.js'
+import { sendEdit } from '../../ui/edits.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { createPrompt } from '../access/prompt.js'
 import { section, sectionStyles } from '../access/section.js'
@@ -33,8 +34,13 @@ export class LangfuseSettingsTab extends LitElement {
   @state() private changing = false
   private prompt = createPrompt(this)
   private form = createSubmission(this, async (fields) => {
-    const { connection } = await api.put<LangfuseStatus>(CONNECTION, Object.fromEntries(fields))
-    this.show(connection)
+    const change = Object.fromEntries(fields)
+    const names = { baseUrl: strings.baseUrl, publicKey: strings.publicKey }
+    const saved = await sendEdit({ start: this.connection ?? {}, change, names }, (was) =>
+      api.put<LangfuseStatus>(CONNECTION, { ...change, was }),
+    )
+    if (saved) this.show(saved.connection)
+    else await this.loading.run()
   })
   private loading = new Task(this, {
     args: () => [],

@@ -3,6 +3,7 @@ import { customElement, state } from 'lit/decorators.js'
 import { live } from 'lit/directives/live.js'
 import type { MaskingSettings, MaskKind, MaskPattern } from '../../../server/contract/masking.js'
 import { api } from '../../platform/api.js'
+import { patchEdit, type FieldNames } from '../../ui/edits.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { toast } from '../../ui/toast.js'
 import { section, sectionStyles } from '../access/section.js'
@@ -12,6 +13,20 @@ import { strings } from './masking-strings.js'
 
 const SETTINGS = '/api/v1/settings/masking'
 const KINDS: MaskKind[] = ['email', 'phone', 'card', 'resident-id', 'key']
+
+const NAMES: FieldNames = {
+  disabledKinds: [
+    strings.builtIn,
+    (off: MaskKind[]) =>
+      KINDS.filter((kind) => !off.includes(kind)).map((kind) => strings.kinds[kind]),
+  ],
+  patterns: [
+    strings.patterns,
+    (rows: MaskPattern[]) => rows.map(({ name, pattern }) => `${name}: ${pattern}`),
+  ],
+  allowedValues: strings.allowed,
+  tenantsWithoutText: strings.tenants,
+}
 
 type ListName = 'allowedValues' | 'tenantsWithoutText'
 
@@ -50,8 +65,15 @@ export class MaskingSettingsForm extends LitElement {
 
   @state() private draft?: MaskingSettings
   @state() private failure?: unknown
+  private start?: MaskingSettings
   private submission = createSubmission(this, async () => {
-    this.draft &&= await api.patch<MaskingSettings>(SETTINGS, withoutBlanks(this.draft))
+    const { start, draft } = this
+    if (!start || !draft) return
+    const change = withoutBlanks(draft)
+    const saved = await patchEdit(SETTINGS, { start, change, names: NAMES })
+    const typedMeanwhile = this.draft !== draft
+    this.start = typedMeanwhile ? change : saved
+    if (!typedMeanwhile) this.draft = saved
     toast(strings.saved)
   })
 
@@ -62,7 +84,8 @@ export class MaskingSettingsForm extends LitElement {
 
   private async load() {
     try {
-      this.draft = await api.get(SETTINGS)
+      this.start = await api.get<MaskingSettings>(SETTINGS)
+      this.draft = this.start
     } catch (error) {
       this.failure = error
     }
@@ -124,7 +147,9 @@ export class MaskingSettingsForm extends LitElement {
       <fieldset>
         <legend>${strings.patterns}</legend>
         ${patterns.map((row) => this.patternRow(row, patterns))}
-        <div><button type="button" @click=${addPattern}>${strings.addPattern}</button></div>
+        <div>
+          <button type="button" data-repeatable @click=${addPattern}>${strings.addPattern}</button>
+        </div>
       </fieldset>
       ${this.list(draft, 'allowedValues', strings.allowed, strings.allowedHint)}
       ${this.list(draft, 'tenantsWithoutText', strings.tenants, strings.tenantsHint)}

@@ -3,6 +3,8 @@ import { html, LitElement, nothing } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
 import type { RetentionSettings, RetentionStatus } from '../../../server/contract/privacy.js'
 import { api } from '../../platform/api.js'
+import { EditedForm } from '../../ui/edited-form.js'
+import { asPercent } from '../../ui/edits.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { toast } from '../../ui/toast.js'
 import { createPrompt } from '../access/prompt.js'
@@ -27,7 +29,7 @@ function samplingFields({ holdMinutes, sampleShare, highRiskRoutes }: RetentionS
     </div>
     <label class="field"
       >${strings.routes}
-      <textarea name="routes" rows="3" .value=${highRiskRoutes.join('\n')}></textarea>
+      <textarea name="routes" rows="3" .defaultValue=${highRiskRoutes.join('\n')}></textarea>
     </label>`
 }
 
@@ -48,6 +50,13 @@ export class RetentionSection extends LitElement {
   @state() private settings?: RetentionSettings
   @state() private sampling = false
   private prompt = createPrompt(this)
+  private edited = new EditedForm<RetentionSettings>(this, SETTINGS, {
+    days: strings.days,
+    tailSampling: strings.sampling,
+    holdMinutes: strings.hold,
+    sampleShare: [strings.share, asPercent],
+    highRiskRoutes: strings.routes,
+  })
   private form = createSubmission(this, (fields) => this.submit(fields))
   private status = new Task(this, {
     args: () => [],
@@ -63,7 +72,8 @@ export class RetentionSection extends LitElement {
     const change = { days, ...samplingOf(fields) }
     if (this.sampling !== this.settings?.tailSampling) change.tailSampling = this.sampling
     const save = async () => {
-      this.settings = await api.patch(SETTINGS, change)
+      this.settings = await this.edited.save(change)
+      this.sampling = this.settings.tailSampling
       toast(strings.saved)
     }
     if (days < (this.settings?.days ?? 0)) {
@@ -75,12 +85,12 @@ export class RetentionSection extends LitElement {
 
   private fields(settings: RetentionSettings, { expiredItems, capped }: RetentionStatus) {
     const toggle = () => (this.sampling = !this.sampling)
-    return html`<form class="stack" @submit=${this.form.submit}>
+    return html`<form class="stack" @submit=${this.form.submit} @input=${this.edited.onInput}>
       ${numberField(strings.days, 'days', settings.days, [1, 3650, 1])}
       <p class="muted">${strings.expired(expiredItems, capped)}</p>
       <div>
         <label class="row">
-          <input type="checkbox" name="sampling" .checked=${this.sampling} @change=${toggle} />
+          <input type="checkbox" name="sampling" ?checked=${this.sampling} @change=${toggle} />
           ${strings.sampling}
         </label>
         <p class="muted">${strings.samplingHint}</p>
@@ -93,7 +103,7 @@ export class RetentionSection extends LitElement {
   override render() {
     const content = this.status.render({
       pending: loadingState,
-      complete: (status) => this.settings && this.fields(this.settings, status),
+      complete: (status) => this.settings && this.fields(this.edited.show(this.settings), status),
       error: (error) => errorState(error, () => this.status.run()),
     })
     return [section(strings.title, strings.text, content), this.prompt.render()]

@@ -3,6 +3,7 @@ import { html, LitElement, nothing } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
 import type { AttributeSettings as Mapping } from '../../../server/contract/otlp.js'
 import { api } from '../../platform/api.js'
+import { patchLatest, prefersTheirs, type Step } from '../../ui/edits.js'
 import { select } from '../../ui/select.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { toast, toastError } from '../../ui/toast.js'
@@ -31,11 +32,14 @@ export class AttributeSettings extends LitElement {
     const attribute = textOf(fields, 'attribute').trim()
     const id = IDS.find((name) => name === this.target)
     const segment = textOf(fields, 'segment').trim()
-    await this.change(
-      id
-        ? { [id]: [...new Set(this.mapping?.[id]).add(attribute)] }
-        : { segments: { ...this.mapping?.segments, [segment]: attribute } },
-    )
+    await this.change(async (latest) => {
+      if (id) return { [id]: [...new Set(latest[id]).add(attribute)] }
+      const theirs = latest.segments[segment]
+      const unseen = theirs && theirs !== attribute && theirs !== this.mapping?.segments[segment]
+      if (unseen && (await prefersTheirs({ [segment]: theirs }, { [segment]: attribute }, {})))
+        return {}
+      return { segments: { ...latest.segments, [segment]: attribute } }
+    })
     for (const input of form.querySelectorAll('input')) input.value = ''
   })
 
@@ -44,11 +48,11 @@ export class AttributeSettings extends LitElement {
     toast(strings.rebuilding)
   })
 
-  private async change(change: Partial<Mapping>) {
-    this.mapping = await api.patch(SETTINGS, change)
+  private async change(step: Step<Mapping>) {
+    this.mapping = await patchLatest(SETTINGS, step)
   }
 
-  private row(attribute: string, target: string, without: Partial<Mapping>) {
+  private row(attribute: string, target: string, without: Step<Mapping>) {
     const remove = () => this.change(without).catch(toastError)
     return html`<tr>
       <td><code>${attribute}</code></td>
@@ -60,13 +64,17 @@ export class AttributeSettings extends LitElement {
   private list(mapping: Mapping) {
     const ids = IDS.flatMap((id) =>
       mapping[id].map((attribute) => {
-        const others = mapping[id].filter((other) => other !== attribute)
-        return this.row(attribute, strings.targets[id], { [id]: others })
+        const without = (latest: Mapping) => ({
+          [id]: latest[id].filter((other) => other !== attribute),
+        })
+        return this.row(attribute, strings.targets[id], without)
       }),
     )
     const segments = Object.entries(mapping.segments).map(([name, attribute]) => {
-      const { [name]: _removed, ...others } = mapping.segments
-      return this.row(attribute, `${strings.targets.segment}: ${name}`, { segments: others })
+      return this.row(attribute, `${strings.targets.segment}: ${name}`, (latest) => {
+        const { [name]: _removed, ...segments } = latest.segments
+        return { segments }
+      })
     })
     const rows = [...ids, ...segments]
     if (rows.length === 0) return html`<p class="none">${strings.none}</p>`

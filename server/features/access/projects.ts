@@ -1,5 +1,7 @@
 import type { Me, Project, ProjectChange } from '../../contract/access.js'
+import type { Was } from '../../contract/common.js'
 import type { Models } from '../../platform/database/types.js'
+import { lockEdits, refuseOverwrite } from '../../platform/http/overwrite.js'
 import { createKey } from './keys.js'
 import { normalizeOrigins } from './origins.js'
 
@@ -29,9 +31,17 @@ export function readProject(models: Models, id: number): Promise<Project> {
   return models.project.findUniqueOrThrow({ where: { id }, select })
 }
 
-export function changeProject(models: Models, id: number, change: ProjectChange): Promise<Project> {
+export async function changeProject(
+  tx: Models,
+  id: number,
+  change: ProjectChange,
+  was?: Was,
+): Promise<Project> {
   const origins = change.origins && normalizeOrigins(change.origins)
-  return models.project.update({ where: { id }, data: { name: change.name, origins }, select })
+  const data = { name: change.name, origins }
+  await lockEdits(tx, 'project', id)
+  refuseOverwrite(was, await readProject(tx, id), data)
+  return tx.project.update({ where: { id }, data, select })
 }
 
 export async function projectsOf(models: Models, userId: string): Promise<Me['projects']> {

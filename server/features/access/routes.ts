@@ -89,13 +89,18 @@ function projectRoutes({ db, clock }: Context, keys: KeyCache): Route[] {
       summary: 'Rename the project or set its allowed origins',
       rule: ADMINISTER,
       body: contract.projectChange,
+      takesWas: true,
       audit: ({ reply: { name, origins }, body }) =>
         body.origins
           ? { action: 'project.origins', subject: name, detail: { origins: origins.join(' ') } }
-          : { action: 'project.rename', subject: name },
+          : body.name
+            ? { action: 'project.rename', subject: name }
+            : undefined,
       reply: contract.project,
-      handle: ({ caller, body }) =>
-        changeProject(db.prisma, caller.projectId, body).finally(keys.clear),
+      handle: ({ caller, body, was }) =>
+        db.prisma
+          .$transaction((tx) => changeProject(tx, caller.projectId, body, was))
+          .finally(keys.clear),
     }),
   ]
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Was } from '../../contract/common.js'
 import {
   langfuseSettings,
   langfuseStatus,
@@ -7,6 +8,7 @@ import {
 import type { Context } from '../../platform/context.js'
 import { openCredential, sealCredential } from '../../platform/credentials.js'
 import type { Sql } from '../../platform/database/types.js'
+import { refuseOverwrite } from '../../platform/http/overwrite.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { Refused, TryLater } from '../../platform/outbox/index.js'
 import { readSettings } from '../../platform/settings.js'
@@ -61,7 +63,12 @@ export async function langfuseOf(context: Context, projectId: number) {
 }
 
 /** Saves the connection only if it works. */
-export async function connect(context: Context, projectId: number, given: LangfuseConnection) {
+export async function connect(
+  context: Context,
+  projectId: number,
+  given: LangfuseConnection,
+  was?: Was,
+) {
   const { baseUrl, publicKey, secretKey } = given
   const found = await probe(langfuseCaller(context, given)).catch((error: unknown) => {
     throw new HttpProblem(422, 'langfuse_unreachable', explain(error))
@@ -71,10 +78,10 @@ export async function connect(context: Context, projectId: number, given: Langfu
     { projectId, address: baseUrl },
     secretKey,
   )
-  await context.settings.change(STORED, projectId, {
-    connection: { baseUrl, publicKey, ...found },
-    sealedKey,
-  })
+  const change = { connection: { baseUrl, publicKey, ...found }, sealedKey }
+  await context.settings.change(STORED, projectId, change, ({ connection }) =>
+    refuseOverwrite(was, connection),
+  )
 }
 
 export async function disconnect({ settings, db }: Context, projectId: number): Promise<void> {

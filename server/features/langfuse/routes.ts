@@ -25,10 +25,11 @@ export function langfuseRoutes(context: Context): Route[] {
       summary: 'Test a Langfuse connection, and save it if it works',
       rule: SIGNED_IN_ADMIN,
       body: langfuseConnection,
+      takesWas: true,
       reply: langfuseStatus,
       audit: ({ body }) => ({ action: 'langfuse.connect', subject: new URL(body.baseUrl).host }),
-      async handle({ caller, body }) {
-        await connect(context, caller.projectId, body)
+      async handle({ caller, body, was }) {
+        await connect(context, caller.projectId, body, was)
         return status(caller.projectId)
       },
     }),

@@ -1,3 +1,4 @@
+import type { Was } from '../../contract/common.js'
 import {
   savedQueueFilter,
   type Assignee,
@@ -7,6 +8,7 @@ import {
 } from '../../contract/saved-queues.js'
 import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
+import { lockEdits, refuseOverwrite } from '../../platform/http/overwrite.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import type { ProjectCaller } from '../../platform/http/route.js'
 import { requeueProject } from './requeue.js'
@@ -66,7 +68,7 @@ async function saveQueue(
 ): Promise<SavedQueue> {
   const { projectId } = caller
   const queue = await db.prisma.$transaction(async (tx) => {
-    await tx.$executeRaw`SELECT pg_advisory_xact_lock(hashtext('queues'), ${projectId}::int)`
+    await lockEdits(tx, 'queues', projectId)
     const existing = await tx.savedQueue.findMany({ where: { projectId } })
     const others = existing.filter((row) => row.id !== id)
     const members = await listAssignees(tx, projectId)
@@ -96,9 +98,17 @@ export function editSavedQueue(
   caller: ProjectCaller,
   id: number,
   edit: SavedQueueEdit,
+  was?: Was,
 ) {
-  return saveQueue(context, caller, { id, ...edit }, (tx, existing) => {
-    if (!existing.some((row) => row.id === id)) throw notFound(id)
+  return saveQueue(context, caller, { id, ...edit }, async (tx, existing) => {
+    const row = existing.find((other) => other.id === id)
+    if (!row) throw notFound(id)
+    const { name, filter, assignees } = viewOf(
+      row,
+      await listAssignees(tx, caller.projectId),
+      caller,
+    )
+    refuseOverwrite(was, { name, filter, assigneeIds: assignees.map((one) => one.id) }, edit)
     return tx.savedQueue.update({ where: { id }, data: edit })
   })
 }

@@ -54,8 +54,10 @@ export function savedQueueRoutes(context: Context): Route[] {
       rule: CURATE,
       params,
       body: savedQueueEdit,
+      takesWas: true,
       reply: savedQueue,
-      handle: ({ caller, params, body }) => editSavedQueue(context, caller, params.id, body),
+      handle: ({ caller, params, body, was }) =>
+        editSavedQueue(context, caller, params.id, body, was),
     }),
     route({
       method: 'delete',

@@ -1,4 +1,6 @@
 import type { Express } from 'express'
+import * as z from 'zod'
+import { was as wasSchema } from '../../contract/common.js'
 import type { Auditor } from '../audit.js'
 import { bodyReader, MEBIBYTE, parseJsonBody } from './json-body.js'
 import { HttpProblem, parseOrRefuse } from './problem.js'
@@ -14,6 +16,15 @@ export interface RouteHooks {
 /** Ingest and downloads are not: nobody sits and waits for one of their statements. */
 const isForPeople = ({ rule }: Route) => typeof rule === 'object' && rule.role && rule !== EXPORT
 
+const editBody = z.looseObject({ was: wasSchema.optional() })
+
+async function readInput(route: Route, read: () => Promise<unknown>) {
+  if (!route.body) return {}
+  if (!route.takesWas) return { body: parseOrRefuse(route.body, await read()) }
+  const { was, ...edit } = parseOrRefuse(editBody, await read())
+  return { body: parseOrRefuse(route.body, edit), was }
+}
+
 export function mountRoutes(
   app: Express,
   routes: Route[],
@@ -28,11 +39,12 @@ export function mountRoutes(
         throw new HttpProblem(400, 'invalid', 'The address holds a NUL character')
       }
       const caller = await guard(request, route.rule)
-      const body =
-        route.body && parseOrRefuse(route.body, parseJsonBody(await readBody(request, response)))
+      const { body, was } = await readInput(route, async () =>
+        parseJsonBody(await readBody(request, response)),
+      )
       const query = route.query && parseOrRefuse(route.query, request.query)
       const params = route.params && parseOrRefuse(route.params, request.params)
-      const reply = await route.handle({ caller, body, query, params, request, response })
+      const reply = await route.handle({ caller, body, query, params, was, request, response })
       const deed = route.audit?.({ body, query, params, reply })
       if (deed && caller && 'projectId' in caller) await audit(caller, deed)
       if (!response.headersSent) response.json(reply ?? {})

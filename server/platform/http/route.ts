@@ -1,5 +1,6 @@
 import type { ErrorRequestHandler, Request, Response } from 'express'
 import type * as z from 'zod'
+import type { Was } from '../../contract/common.js'
 import type { Role, Scope } from '../../generated/prisma/enums.js'
 import type { Deed } from '../audit.js'
 
@@ -64,6 +65,8 @@ export interface Route<
   query?: Query
   params?: Params
   reply?: Reply
+  /** The body may also hold `was`, which the handler must pass to `refuseOverwrite`. */
+  takesWas?: boolean
   /** In bytes, after decompression. The default is 1 MiB. */
   bodyLimit?: number
   /** For a protocol with an error format of its own. */
@@ -81,6 +84,7 @@ export interface Route<
     body: z.output<Body>
     query: z.output<Query>
     params: z.output<Params>
+    was?: Was
     request: Request
     response: Response
   }): Promise<z.output<Reply>>

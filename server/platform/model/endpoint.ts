@@ -1,7 +1,9 @@
 import * as z from 'zod'
+import type { Was } from '../../contract/common.js'
 import type { ModelEndpoint, ModelEndpointInput } from '../../contract/model.js'
 import type { Context } from '../context.js'
 import { openCredential, sealCredential } from '../credentials.js'
+import { refuseOverwrite } from '../http/overwrite.js'
 import { HttpProblem } from '../http/problem.js'
 import { readSettings } from '../settings.js'
 
@@ -29,16 +31,21 @@ export async function saveEndpoint(
   context: Context,
   projectId: number,
   { baseUrl, model, key }: ModelEndpointInput,
+  was?: Was,
 ): Promise<void> {
+  // A refusal shows the fields that it names, so the key is left out.
+  const check = (current: { baseUrl: string; model: string }) =>
+    refuseOverwrite(was, { baseUrl: current.baseUrl, model: current.model })
   const before = await stored(context, projectId)
+  check(before)
   if (key === undefined && before.sealedKey && before.baseUrl !== baseUrl) {
     const detail = 'The stored key is not sent to a new address. Enter the key for this one.'
     throw new HttpProblem(400, 'key_required', detail)
   }
   const sealed =
     key && (await sealCredential(context.secrets, { projectId, address: baseUrl }, key))
-  const sealedKey = sealed ?? before.sealedKey
-  await context.settings.change(SECTION, projectId, { baseUrl, model, sealedKey })
+  const change = { baseUrl, model, ...(sealed !== undefined && { sealedKey: sealed }) }
+  await context.settings.change(SECTION, projectId, change, check)
 }
 
 export async function removeEndpoint({ settings }: Context, projectId: number): Promise<void> {

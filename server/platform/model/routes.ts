@@ -34,10 +34,11 @@ export function modelRoutes(context: Context): Route[] {
       summary: 'Set the model endpoint',
       rule: SIGNED_IN_ADMIN,
       body: modelEndpointInput,
+      takesWas: true,
       reply: modelEndpoint,
       audit: ({ body }) => ({ action: 'model.set', subject: new URL(body.baseUrl).host }),
-      async handle({ caller, body }) {
-        await saveEndpoint(context, caller.projectId, body)
+      async handle({ caller, body, was }) {
+        await saveEndpoint(context, caller.projectId, body, was)
         return describeEndpoint(context, caller.projectId)
       },
     }),

@@ -71,6 +71,9 @@ function contentOf(schema: z.ZodType, io: 'input' | 'output', id: string) {
   }
 }
 
+const TAKES_WAS =
+  ' The body may also hold `was`, the values that the edit started from. If one has changed, the reply is 409.'
+
 function operationOf(route: Described) {
   const { group, method, path, summary, rule, body, query, params, reply } = route
   const operationId = `${method}${path.replaceAll(/\W+/g, '_')}`
@@ -78,7 +81,7 @@ function operationOf(route: Described) {
     operationId,
     tags: [group],
     summary,
-    description: whoMayCall(rule),
+    description: whoMayCall(rule) + (route.takesWas ? TAKES_WAS : ''),
     security: securityOf(rule),
     parameters: [...parametersOf(params, 'path'), ...parametersOf(query, 'query')],
     requestBody: body && { required: true, content: contentOf(body, 'input', operationId) },

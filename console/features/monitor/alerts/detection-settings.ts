@@ -1,9 +1,10 @@
 import { html, LitElement } from 'lit'
 import { customElement, property } from 'lit/decorators.js'
 import type { AlertSettings } from '../../../../server/contract/alerts.js'
-import { api } from '../../../platform/api.js'
 import { LANGUAGES } from '../../../platform/i18n.js'
 import { hasRole } from '../../../platform/session.js'
+import { EditedForm } from '../../../ui/edited-form.js'
+import { asPercent } from '../../../ui/edits.js'
 import { commonStrings } from '../../../ui/strings.js'
 import { toast } from '../../../ui/toast.js'
 import { announceChange, section, sectionStyles } from '../../access/section.js'
@@ -17,20 +18,26 @@ export class DetectionSettings extends LitElement {
 
   @property({ attribute: false }) settings!: AlertSettings
 
+  private edited = new EditedForm<AlertSettings>(this, ALERT_SETTINGS, {
+    enabled: strings.enabled,
+    minimumVolume: strings.minimumVolume,
+    minimumChange: [strings.minimumChange, asPercent],
+    language: strings.language,
+  })
   private form = createSubmission(this, async (fields) => {
-    await api.patch(ALERT_SETTINGS, {
+    await this.edited.save({
       enabled: fields.has('enabled'),
       minimumVolume: Number(fields.get('minimumVolume')),
       minimumChange: Number(fields.get('minimumChange')) / 100,
-      language: fields.get('language'),
+      language: fields.get('language') === 'zh' ? 'zh' : 'en',
     })
     toast(strings.saved)
     announceChange(this)
   })
 
   override render() {
-    const { enabled, minimumVolume, minimumChange, language } = this.settings
-    const form = html`<form @submit=${this.form.submit}>
+    const { enabled, minimumVolume, minimumChange, language } = this.edited.show(this.settings)
+    const form = html`<form @submit=${this.form.submit} @input=${this.edited.onInput}>
       <fieldset class="stack" ?disabled=${!hasRole('lead')}>
         <label class="row">
           <input type="checkbox" name="enabled" ?checked=${enabled} />${strings.enabled}

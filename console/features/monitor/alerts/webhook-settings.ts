@@ -3,6 +3,7 @@ import { customElement } from 'lit/decorators.js'
 import type { SavedWebhook, WebhookStatus } from '../../../../server/contract/alerts.js'
 import { api } from '../../../platform/api.js'
 import { pollWhileShown } from '../../../platform/poll.js'
+import { sendEdit } from '../../../ui/edits.js'
 import { commonStrings } from '../../../ui/strings.js'
 import { toast } from '../../../ui/toast.js'
 import { createPrompt } from '../../access/prompt.js'
@@ -57,8 +58,11 @@ export class WebhookSettings extends LitElement {
   private prompt = createPrompt(this)
   private status = liveStatus(this)
   private adding = createSubmission(this, async (fields) => {
-    const { secret } = await api.put<SavedWebhook>(WEBHOOK, { url: fields.get('url') })
-    this.prompt.reveal(strings.secret, secret)
+    const url = fields.get('url')
+    // The form shows only while there is no webhook.
+    const edit = { start: { host: '' }, change: { host: url }, names: { host: strings.url } }
+    const saved = await sendEdit(edit, (was) => api.put<SavedWebhook>(WEBHOOK, { url, was }))
+    if (saved) this.prompt.reveal(strings.secret, saved.secret)
     await this.status.reload()
   })
   private testing = createSubmission(this, async () => {

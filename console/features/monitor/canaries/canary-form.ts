@@ -2,6 +2,7 @@ import { html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import type { Canary, CanaryChoices } from '../../../../server/contract/canaries.js'
 import { api } from '../../../platform/api.js'
+import { sendEdit, type FieldNames } from '../../../ui/edits.js'
 import { commonStrings } from '../../../ui/strings.js'
 import { sharedStyles } from '../../../ui/styles.js'
 import { createSubmission } from '../../access/submission.js'
@@ -17,6 +18,14 @@ const { form } = strings
 const option = (value: string | number, text: string, selected: boolean) =>
   html`<option value=${value} ?selected=${selected}>${text}</option>`
 
+const NAMES: FieldNames = {
+  dataset: form.cases,
+  version: [form.cases, (number: number) => `v${number}`],
+  everyHours: [form.schedule, strings.every],
+  paused: form.pause,
+  host: form.target,
+}
+
 /** Fires `done` once it is saved or cancelled. */
 @customElement('tb-canary-form')
 export class CanaryForm extends LitElement {
@@ -25,21 +34,31 @@ export class CanaryForm extends LitElement {
   @property({ attribute: false }) canary: Canary | null = null
   @state() private chosenType?: TargetType
 
+  /** As it was when the form opened. */
+  private start: Canary | null = null
   private choices = liveData(this, () => api.get<CanaryChoices>(`${CANARY}/choices`))
   private versions: CanaryChoices['versions'] = []
   private finish = () => this.dispatchEvent(new Event('done'))
   private saving = createSubmission(this, async (fields) => {
-    await api.put(CANARY, {
+    const change = {
       ...this.versions[Number(fields.get('version'))],
       everyHours: Number(fields.get('everyHours')),
       paused: fields.has('paused'),
-      target: targetOf(this.targetType(), fields),
-    })
+    }
+    const target = targetOf(this.targetType(), fields)
+    const host = target ? form[target.type] : this.start?.host
+    await sendEdit({ start: this.start ?? {}, change: { ...change, host }, names: NAMES }, (was) =>
+      api.put(CANARY, { ...change, target, was }),
+    )
     this.finish()
   })
 
+  override willUpdate() {
+    if (!this.hasUpdated) this.start = this.canary
+  }
+
   private targetType(): TargetType {
-    return this.chosenType ?? (this.canary ? 'keep' : 'http')
+    return this.chosenType ?? (this.start ? 'keep' : 'http')
   }
 
   private chooseType = ({ target }: Event) => {
@@ -51,7 +70,7 @@ export class CanaryForm extends LitElement {
     if (versions.length === 0) {
       return html`<p>${form.noVersions} <a href="/datasets">${form.toDatasets}</a></p>`
     }
-    const { canary } = this
+    const canary = this.start
     const everyHours = canary?.everyHours ?? USUAL_HOURS
     const hours = [...new Set([...HOURS, everyHours])].sort((one, other) => one - other)
     const versionOptions = versions.map(({ dataset, version, cases }, index) => {

@@ -4,6 +4,7 @@ import type { CostReport, Price, PriceList } from '../../../../server/contract/c
 import { api, withQuery } from '../../../platform/api.js'
 import { formatDollars, formatUtcDate } from '../../../platform/format.js'
 import { hasRole } from '../../../platform/session.js'
+import { sendEdit } from '../../../ui/edits.js'
 import { icons } from '../../../ui/icons.js'
 import { commonStrings } from '../../../ui/strings.js'
 import { sharedStyles } from '../../../ui/styles.js'
@@ -57,6 +58,11 @@ export class PriceEditor extends LitElement {
     this.dispatchEvent(new Event('prices-changed'))
   }
 
+  private put(start: Partial<Price>, change: Price) {
+    const edit = { start, change, names: strings.amounts }
+    return this.apply(sendEdit(edit, (was) => api.put(PRICES, { ...change, was })))
+  }
+
   private add(start: Partial<Price>) {
     this.prompt.ask({
       heading: strings.add,
@@ -69,7 +75,7 @@ export class PriceEditor extends LitElement {
         if (prices.some(({ model, from }) => model === price.model && from === price.from)) {
           throw new Error(strings.taken)
         }
-        await this.apply(api.put(PRICES, price))
+        await this.put({}, price)
       },
     })
   }
@@ -79,7 +85,7 @@ export class PriceEditor extends LitElement {
       heading: strings.correctHeading,
       action: commonStrings.save,
       content: () => priceFields(price, true),
-      send: (fields) => this.apply(api.put(PRICES, priceOf(fields))),
+      send: (fields) => this.put(price, priceOf(fields)),
     })
   }
 

@@ -72,11 +72,13 @@ export class ExperimentForm extends LitElement {
   @state() private choice = 're_ask'
   @state() private better: Design['primary']['better'] = 'down'
   private ownName = ''
+  /** The version that the drafts were made from, which a live refresh must not move. */
+  private startVersion = 0
 
   private readonly saving = createSubmission(this, async (fields) => {
     const name = this.basis?.name ?? textOf(fields, 'name')
     const change: ExperimentChange = {
-      basedOn: this.basis?.version ?? 0,
+      basedOn: this.startVersion,
       primary: { metric: this.choice + textOf(fields, 'ownName').trim(), better: this.better },
       variants: this.drafts.map(({ kind, prompt, ...variant }) => ({ ...variant, [kind]: prompt })),
     }
@@ -89,7 +91,8 @@ export class ExperimentForm extends LitElement {
 
   override willUpdate() {
     if (this.hasUpdated || !this.basis) return
-    const { variants, primary } = this.basis
+    const { variants, primary, version } = this.basis
+    this.startVersion = version
     this.drafts = variants.map(({ name, weight, text, reference }) => ({
       name,
       weight,

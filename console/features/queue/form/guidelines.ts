@@ -3,11 +3,13 @@ import { customElement, query, state } from 'lit/decorators.js'
 import { guard } from 'lit/directives/guard.js'
 import type { ReviewSettings } from '../../../../server/contract/labels.js'
 import { api, messageOf } from '../../../platform/api.js'
+import { isDoublePress } from '../../../platform/double-press.js'
 import { onChanged } from '../../../platform/realtime.js'
 import { hasRole } from '../../../platform/session.js'
 import { isComposing } from '../../../platform/shortcuts.js'
 import { subscribe } from '../../../platform/subscribe.js'
 import { throttle } from '../../../platform/throttle.js'
+import { patchEdit } from '../../../ui/edits.js'
 import { icons } from '../../../ui/icons.js'
 import { markdownStyles, renderMarkdown } from '../../../ui/markdown.js'
 import { commonStrings } from '../../../ui/strings.js'
@@ -64,6 +66,8 @@ export class Guidelines extends LitElement {
   @state() private text?: string
   @state() private editing = false
   @state() private problem = ''
+  /** The text as it was when the editor opened. */
+  private start = ''
   @query('textarea') private box!: HTMLTextAreaElement
   @query('.edit') private editButton!: HTMLButtonElement
 
@@ -83,7 +87,8 @@ export class Guidelines extends LitElement {
   private async startEditing() {
     this.editing = true
     await this.updateComplete
-    this.box.value = this.text ?? ''
+    this.start = this.text ?? ''
+    this.box.value = this.start
     this.box.focus()
   }
 
@@ -97,9 +102,12 @@ export class Guidelines extends LitElement {
   private async save(event: Event) {
     event.preventDefault()
     try {
-      this.text = (
-        await api.patch<ReviewSettings>(SETTINGS, { guidelines: this.box.value })
-      ).guidelines
+      const saved = await patchEdit(SETTINGS, {
+        start: { guidelines: this.start },
+        change: { guidelines: this.box.value },
+        names: { guidelines: formStrings.guidelines },
+      })
+      this.text = saved.guidelines
       remember('guidelines', 'open')
       await this.stopEditing()
     } catch (error) {
@@ -111,7 +119,7 @@ export class Guidelines extends LitElement {
   private onKeyDown(event: KeyboardEvent) {
     event.stopPropagation()
     const submits = event.key === 'Enter' && (event.ctrlKey || event.metaKey)
-    if (submits && !isComposing(event)) void this.save(event)
+    if (submits && !isComposing(event) && !isDoublePress()) void this.save(event)
   }
 
   private editor() {

@@ -2,6 +2,8 @@ import { css, html, LitElement, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import type { DetectionSettings } from '../../../../server/contract/signals.js'
 import { api } from '../../../platform/api.js'
+import { EditedForm } from '../../../ui/edited-form.js'
+import { isSame, patchLatest, prefersTheirs } from '../../../ui/edits.js'
 import { commonStrings } from '../../../ui/strings.js'
 import { toast, toastError } from '../../../ui/toast.js'
 import { actionCell, section, sectionStyles, table } from '../../access/section.js'
@@ -35,19 +37,31 @@ export class Detection extends LitElement {
 
   private settings = liveData(this, readSettings)
 
-  private async change(change: Partial<DetectionSettings>) {
-    await api.patch(SETTINGS, change)
+  private shownLimits: Limit[] = []
+  private edited = new EditedForm<DetectionSettings>(this, SETTINGS, {
+    transferTools: strings.toolNames,
+  })
+
+  private async report(saving: Promise<unknown>) {
+    await saving
     toast(strings.saved)
     await this.settings.reload()
   }
 
   private async replaceLimits(name: string, limits: Limit[]) {
-    const others = (await readSettings()).lowScores.filter((limit) => limit.name !== name)
-    await this.change({ lowScores: [...others, ...limits] })
+    const named = (limit: Limit) => limit.name === name
+    const seen = this.shownLimits.filter(named)
+    const saving = patchLatest<DetectionSettings>(SETTINGS, async ({ lowScores }) => {
+      const theirs = lowScores.filter(named)
+      const unseen = !isSame(theirs, seen) && !isSame(theirs, limits)
+      if (unseen && (await prefersTheirs({ [name]: theirs }, { [name]: limits }, {}))) return {}
+      return { lowScores: [...lowScores.filter((limit) => !named(limit)), ...limits] }
+    })
+    await this.report(saving)
   }
 
   private toolForm = createSubmission(this, (fields) =>
-    this.change({ transferTools: listOf(fields, 'tools') }),
+    this.report(this.edited.save({ transferTools: listOf(fields, 'tools') })),
   )
 
   private limitForm = createSubmission(this, async (fields, form) => {
@@ -59,7 +73,7 @@ export class Detection extends LitElement {
   })
 
   private tools({ transferTools }: DetectionSettings) {
-    return html`<form class="row" @submit=${this.toolForm.submit}>
+    return html`<form class="row" @submit=${this.toolForm.submit} @input=${this.edited.onInput}>
         <label class="field"
           >${strings.toolNames}<input
             name="tools"
@@ -73,6 +87,7 @@ export class Detection extends LitElement {
   }
 
   private limits({ lowScores }: DetectionSettings) {
+    this.shownLimits = lowScores
     const row = ({ name, below, above }: Limit) =>
       html`<tr>
         <td>${name}</td>
@@ -95,7 +110,7 @@ export class Detection extends LitElement {
 
   override render() {
     return this.settings.render((settings) => [
-      section(strings.tools, strings.toolsText, this.tools(settings)),
+      section(strings.tools, strings.toolsText, this.tools(this.edited.show(settings))),
       section(strings.lowScores, strings.lowScoresText, this.limits(settings)),
     ])
   }

@@ -6,6 +6,7 @@ import type { RankingSettings, RankingView } from '../../../../server/contract/r
 import { api } from '../../../platform/api.js'
 import { formatDateTime, formatShare } from '../../../platform/format.js'
 import { language } from '../../../platform/i18n.js'
+import { patchLatest } from '../../../ui/edits.js'
 import { toast, toastError } from '../../../ui/toast.js'
 import { actionCell, section, sectionStyles, table } from '../../access/section.js'
 import { createSubmission, textOf } from '../../access/submission.js'
@@ -97,7 +98,7 @@ export class RankingTab extends LitElement {
   /** Each change replaces a whole list, so they take turns and start from what is stored. */
   private change(edit: (settings: RankingSettings) => Partial<RankingSettings>) {
     const changed = this.changing.then(async () => {
-      await api.patch(SETTINGS, edit(await api.get<RankingSettings>(SETTINGS)))
+      await patchLatest(SETTINGS, edit)
       toast(strings.saved)
       await this.data.reload()
     })

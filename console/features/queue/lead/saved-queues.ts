@@ -6,6 +6,7 @@ import type { AssigneeList, SavedQueue } from '../../../../server/contract/saved
 import { api } from '../../../platform/api.js'
 import { formatNumber } from '../../../platform/format.js'
 import { hasRole } from '../../../platform/session.js'
+import { patchEdit, type FieldNames } from '../../../ui/edits.js'
 import { icons } from '../../../ui/icons.js'
 import { emptyState } from '../../../ui/states.js'
 import { commonStrings } from '../../../ui/strings.js'
@@ -93,7 +94,16 @@ export class SavedQueuesTab extends LitElement {
       content: () => queueFields(options, assignees, queue),
       send: async (fields) => {
         const input = queueOf(fields)
-        await (queue ? api.patch(`${QUEUES}/${queue.id}`, input) : api.post(QUEUES, input))
+        if (queue) {
+          const start = { ...queue, assigneeIds: queue.assignees.map(({ id }) => id) }
+          const nameOf = (id: string) => assignees.find((one) => one.id === id)?.name
+          const names: FieldNames = {
+            name: strings.name,
+            filter: strings.filter,
+            assigneeIds: [strings.assignees, (ids: string[]) => ids.map(nameOf)],
+          }
+          await patchEdit<object>(`${QUEUES}/${queue.id}`, { start, change: input, names })
+        } else await api.post(QUEUES, input)
         await this.queues.reload()
       },
     })

@@ -1,6 +1,7 @@
 import { html, type LitElement } from 'lit'
-import { api } from '../../../platform/api.js'
 import { hasRole } from '../../../platform/session.js'
+import { EditedForm } from '../../../ui/edited-form.js'
+import { asPercent, type FieldNames } from '../../../ui/edits.js'
 import { commonStrings } from '../../../ui/strings.js'
 import { toast } from '../../../ui/toast.js'
 import { createSubmission, textOf } from '../../access/submission.js'
@@ -12,13 +13,22 @@ export function createShareForm(
   field: string,
   saved: () => string,
 ) {
+  const names: FieldNames = {}
+  const edited = new EditedForm<Record<string, number>>(host, path, names)
   const submission = createSubmission(host, async (fields) => {
-    await api.patch(path, { [field]: Number(textOf(fields, 'percent')) / 100 })
+    await edited.save({ [field]: Number(textOf(fields, 'percent')) / 100 })
     toast(saved())
   })
 
-  return (label: string, share: number) =>
-    html`<form ?hidden=${!hasRole('lead')} class="row" @submit=${submission.submit}>
+  return (label: string, stored: number) => {
+    names[field] = [label, asPercent]
+    const share = edited.show({ [field]: stored })[field] ?? stored
+    return html`<form
+        ?hidden=${!hasRole('lead')}
+        class="row"
+        @submit=${submission.submit}
+        @input=${edited.onInput}
+      >
         <label class="field"
           >${label}
           <input
@@ -33,4 +43,5 @@ export function createShareForm(
         ${submission.button(commonStrings.save, '')}
       </form>
       ${submission.notice()}`
+  }
 }

@@ -68,9 +68,10 @@ export function alertRoutes(context: Context): Route[] {
       // No secret key may choose where a project's data is sent.
       rule: { role: ADMINISTER.role },
       body: webhookAddress,
+      takesWas: true,
       reply: savedWebhook,
       audit: ({ reply }) => ({ action: 'webhook.set', subject: reply.host }),
-      handle: ({ caller, body }) => saveWebhook(context, caller.projectId, body.url),
+      handle: ({ caller, body, was }) => saveWebhook(context, caller.projectId, body.url, was),
     }),
     route({
       method: 'delete',

@@ -1,6 +1,8 @@
+import type { Was } from '../../../contract/common.js'
 import type { Price, PriceKey, PriceList } from '../../../contract/cost.js'
 import { DAY_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
+import { lockEdits, refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { readPrices } from './pricer.js'
 
@@ -15,16 +17,22 @@ export async function listPrices({ db }: Context, projectId: number): Promise<Pr
 }
 
 /** Replaces the model's price of the same day, if it has one. */
-export async function setPrice({ db }: Context, projectId: number, price: Price): Promise<void> {
+export async function setPrice(
+  { db }: Context,
+  projectId: number,
+  price: Price,
+  was?: Was,
+): Promise<void> {
   const { model, from, ...amounts } = price
   const key = { projectId, model, day: dayOf(from) }
-  if ((await db.prisma.modelPrice.count({ where: { projectId, NOT: key } })) >= MOST_PRICES) {
-    throw new HttpProblem(409, 'too_many', `A project has at most ${MOST_PRICES} prices.`)
-  }
-  await db.prisma.modelPrice.upsert({
-    where: { projectId_model_day: key },
-    create: { ...key, ...amounts },
-    update: amounts,
+  await db.prisma.$transaction(async (tx) => {
+    await lockEdits(tx, 'prices', projectId)
+    const where = { projectId_model_day: key }
+    refuseOverwrite(was, await tx.modelPrice.findUnique({ where }), amounts)
+    if ((await tx.modelPrice.count({ where: { projectId, NOT: key } })) >= MOST_PRICES) {
+      throw new HttpProblem(409, 'too_many', `A project has at most ${MOST_PRICES} prices.`)
+    }
+    await tx.modelPrice.upsert({ where, create: { ...key, ...amounts }, update: amounts })
   })
 }
 

@@ -36,14 +36,15 @@ export function costRoutes(context: Context): Route[] {
       summary: "Set a model's price from a day on",
       rule: CURATE,
       body: price,
+      takesWas: true,
       reply: priceList,
       audit: ({ body: { model, ...fields } }) => ({
         action: 'price.set',
         subject: model,
         detail: Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null)),
       }),
-      async handle({ caller: { projectId }, body }) {
-        await setPrice(context, projectId, body)
+      async handle({ caller: { projectId }, body, was }) {
+        await setPrice(context, projectId, body, was)
         return announce(projectId)
       },
     }),

@@ -36,10 +36,11 @@ export function canaryRoutes(context: Context, canaries: Canaries): Route[] {
       summary: 'Set the canary, and run it unless it is paused',
       rule: SIGNED_IN_ADMIN,
       body: canaryInput,
+      takesWas: true,
       reply: canaryStatus,
       audit: ({ reply }) => ({ action: 'canary.set', subject: reply.canary?.host ?? '' }),
-      async handle({ caller, body }) {
-        await saveCanary(context, caller.projectId, body)
+      async handle({ caller, body, was }) {
+        await saveCanary(context, caller.projectId, body, was)
         await canaries.startDue()
         return describeCanary(context, caller.projectId)
       },

@@ -5,7 +5,9 @@ import {
   type CanaryInput,
   type CanaryStatus,
 } from '../../../contract/canaries.js'
+import type { Was } from '../../../contract/common.js'
 import type { Context } from '../../../platform/context.js'
+import { lockEdits, refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { sealTarget } from './target.js'
 
@@ -62,17 +64,28 @@ async function findCases({ db }: Context, projectId: number, { dataset, version 
 }
 
 /** It is then due at once, so that a wrong address shows while the admin is still there. */
-export async function saveCanary(context: Context, projectId: number, input: CanaryInput) {
+export async function saveCanary(
+  context: Context,
+  projectId: number,
+  input: CanaryInput,
+  was?: Was,
+) {
   const { db, clock, realtime } = context
   const { target, ...plan } = input
   const data = { ...plan, ...(await findCases(context, projectId, input)), nextRunAt: clock.now() }
-  if (target) {
-    const whole = { ...data, ...(await sealTarget(context, projectId, target)), projectId }
-    await db.prisma.canary.upsert({ where: { projectId }, create: whole, update: whole })
-  } else {
-    const { count } = await db.prisma.canary.updateMany({ where: { projectId }, data })
-    if (count === 0) throw new HttpProblem(400, 'invalid', 'target: a new canary needs one')
-  }
+  const sealed = target && (await sealTarget(context, projectId, target))
+  await db.prisma.$transaction(async (tx) => {
+    await lockEdits(tx, 'canary', projectId)
+    const select = { dataset: true, version: true, everyHours: true, paused: true, host: true }
+    refuseOverwrite(was, await tx.canary.findUnique({ where: { projectId }, select }))
+    if (sealed) {
+      const whole = { ...data, ...sealed, projectId }
+      await tx.canary.upsert({ where: { projectId }, create: whole, update: whole })
+    } else {
+      const { count } = await tx.canary.updateMany({ where: { projectId }, data })
+      if (count === 0) throw new HttpProblem(400, 'invalid', 'target: a new canary needs one')
+    }
+  })
   realtime.changed(projectId, 'runs')
 }
 

@@ -1,5 +1,7 @@
+import type { Was } from '../../../contract/common.js'
 import { JUDGE_SCORE_PREFIX } from '../../../contract/traces.js'
 import type { Context } from '../../../platform/context.js'
+import { refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { BUILT_IN, instructionsFor } from './instructions.js'
 import { chooseExamples, examplesOf } from './labelled.js'
@@ -91,8 +93,11 @@ async function nextDraft(context: Context, judge: StoredJudge, instructions?: st
 export async function addVersion(
   context: Context,
   judge: StoredJudge,
-  edit: { instructions?: string; author: string },
+  edit: { instructions?: string; author: string; was?: Was },
 ): Promise<void> {
+  // A version that is added after this check takes the number, which is refused below.
+  const newest = judge.versions.find(({ number }) => number === judge.versions.length)
+  refuseOverwrite(edit.was, { instructions: newest?.instructions })
   const { instructions, examples } = await nextDraft(context, judge, edit.instructions)
   const version = { judgeId: judge.id, number: judge.versions.length + 1, instructions, examples }
   const { count } = await context.db.prisma.judgeVersion.createMany({

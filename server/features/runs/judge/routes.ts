@@ -103,10 +103,11 @@ export function judgeRoutes(context: Context): Route[] {
       rule: CURATE,
       params,
       body: judgeEdit,
+      takesWas: true,
       reply: judgeDetail,
-      async handle({ caller, params, body }) {
+      async handle({ caller, params, body, was }) {
         const judge = await findJudge(context, caller.projectId, params.id)
-        await addVersion(context, judge, { ...body, author: actorOf(caller) })
+        await addVersion(context, judge, { ...body, was, author: actorOf(caller) })
         return changed(caller.projectId, judge.id)
       },
     }),

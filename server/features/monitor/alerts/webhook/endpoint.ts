@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto'
 import * as z from 'zod'
 import type { SavedWebhook, WebhookStatus } from '../../../../contract/alerts.js'
+import type { Was } from '../../../../contract/common.js'
 import type { Context } from '../../../../platform/context.js'
 import { openCredential, sealCredential } from '../../../../platform/credentials.js'
 import type { Sql } from '../../../../platform/database/types.js'
+import { refuseOverwrite } from '../../../../platform/http/overwrite.js'
 import { readSettings } from '../../../../platform/settings.js'
 
 export const DESTINATION = 'webhook'
@@ -42,12 +44,15 @@ export async function saveWebhook(
   { secrets, settings }: Context,
   projectId: number,
   url: string,
+  was?: Was,
 ): Promise<SavedWebhook> {
   const { host } = new URL(url)
   const secret = `whsec_${randomBytes(32).toString('base64')}`
   const seal = (text: string) => sealCredential(secrets, { projectId, address: host }, text)
   const sealed = { sealedUrl: await seal(url), sealedSecret: await seal(secret) }
-  await settings.change(STORED, projectId, { host, ...sealed })
+  await settings.change(STORED, projectId, { host, ...sealed }, (current) =>
+    refuseOverwrite(was, { host: current.host }),
+  )
   return { host, secret }
 }
 
