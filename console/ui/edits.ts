@@ -49,26 +49,29 @@ export async function prefersTheirs(theirs: Was, mine: object, names: FieldNames
   return choice === 'theirs'
 }
 
-/** Sends the fields that were changed, so that someone else's edit of the others is kept. */
-export async function patchEdit<Thing extends object>(
-  path: string,
-  { start, change, names }: Edit<Thing>,
-): Promise<Thing> {
+/** Sends only the fields that were changed, so that someone else's edit of the others is kept. */
+export async function sendChangedFields<Reply>(
+  { start, change, names }: Edit,
+  send: (body: object) => Promise<Reply>,
+): Promise<Reply> {
   const changed = Object.entries(change).filter(
     ([field, value]) => !isSame(value, valueOf(start, field)),
   )
   const mine = Object.fromEntries(changed)
   try {
-    return await api.patch<Thing>(path, { ...mine, was: pick(start, Object.keys(mine)) })
+    return await send({ ...mine, was: pick(start, Object.keys(mine)) })
   } catch (error) {
     const theirs = newerValues(error)
     const taken = (await prefersTheirs(theirs, mine, names)) ? theirs : {}
-    return patchEdit(path, {
-      start: { ...start, ...theirs },
-      change: { ...change, ...taken },
-      names,
-    })
+    return sendChangedFields(
+      { start: { ...start, ...theirs }, change: { ...mine, ...taken }, names },
+      send,
+    )
   }
+}
+
+export function patchEdit<Thing extends object>(path: string, edit: Edit<Thing>): Promise<Thing> {
+  return sendChangedFields(edit, (body) => api.patch<Thing>(path, body))
 }
 
 /**

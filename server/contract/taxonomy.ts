@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { shortName } from './common.js'
+import { shortName, was } from './common.js'
 
 export const severity = z.enum(['low', 'medium', 'high'])
 export type Severity = z.infer<typeof severity>
@@ -42,7 +42,7 @@ export const change = z.discriminatedUnion('kind', [
   categoryFields.partial().extend({
     kind: z.literal('edit'),
     id,
-    was: z.object({ name: z.string(), definition: z.string() }).partial().optional(),
+    was: was.optional(),
   }),
   z
     .object({ kind: z.literal('merge'), sourceIds: z.array(id).min(1).max(100), targetId: id })

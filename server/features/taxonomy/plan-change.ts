@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { categoryInput, type CategoryInput, type Change } from '../../contract/taxonomy.js'
 import type { Category } from '../../generated/prisma/client.js'
+import { refuseOverwrite } from '../../platform/http/overwrite.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { asRead } from './names.js'
 import { STARTER_SETS } from './starter-sets.js'
@@ -72,13 +73,7 @@ function planEdit(
   category: Category,
 ): Plan {
   const fields = { name, definition, severity, examples }
-  for (const field of ['name', 'definition'] as const) {
-    const overwrites = fields[field] !== undefined && fields[field] !== category[field]
-    if (overwrites && was?.[field] !== undefined && was[field] !== category[field]) {
-      const detail = `Somebody else changed the ${field} meanwhile, to: ${category[field]}`
-      throw new HttpProblem(409, 'changed_meanwhile', detail)
-    }
-  }
+  refuseOverwrite(was, category, fields)
   return { creates: [], updates: updateOf(category, fields) }
 }
 

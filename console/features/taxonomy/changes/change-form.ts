@@ -82,6 +82,10 @@ export abstract class ChangeForm extends LitElement {
     }
   }
 
+  protected send(change: object): Promise<ChangeReply> {
+    return api.post(CHANGES, { change })
+  }
+
   private async apply(event: Event) {
     event.preventDefault()
     const { change } = this
@@ -89,7 +93,7 @@ export abstract class ChangeForm extends LitElement {
     if (!this.effect) return this.preview()
     this.saving = true
     try {
-      const { version } = await api.post<ChangeReply>(CHANGES, { change })
+      const { version } = await this.send(change)
       if (version !== null) toast(changeStrings.saved(version))
       this.dispatchEvent(new CustomEvent('applied', { detail: change, bubbles: true }))
     } catch (error) {

@@ -1,6 +1,7 @@
 import { html } from 'lit'
 import { customElement, property } from 'lit/decorators.js'
 import type { Category, ChangeInput } from '../../../../server/contract/taxonomy.js'
+import { sendChangedFields, type FieldNames } from '../../../ui/edits.js'
 import { icons } from '../../../ui/icons.js'
 import { commonStrings } from '../../../ui/strings.js'
 import { categoryFields } from '../category-fields.js'
@@ -9,6 +10,13 @@ import { ChangeForm } from './change-form.js'
 import { changeStrings } from './strings.js'
 
 const SEVERITIES = ['low', 'medium', 'high'] as const
+
+const NAMES: FieldNames = {
+  name: strings.name,
+  definition: strings.definition,
+  severity: [strings.severity, (value: Category['severity']) => strings.severities[value]],
+  examples: strings.examples,
+}
 
 @customElement('tb-edit-form')
 export class EditForm extends ChangeForm {
@@ -25,20 +33,20 @@ export class EditForm extends ChangeForm {
     return commonStrings.save
   }
 
-  /** Holds only what was changed, so that another lead's edit to the rest is kept. */
+  private get fields() {
+    const { name, definition, severity, examples } = this.draft
+    return { name, definition, severity, examples: examples.filter((example) => example.trim()) }
+  }
+
   protected get change(): ChangeInput | undefined {
-    const { category, draft, kind } = this
-    if (!draft.name.trim()) return undefined
-    const change: ChangeInput = { kind, id: category.id }
-    for (const field of ['name', 'definition'] as const) {
-      if (draft[field] === category[field]) continue
-      change[field] = draft[field]
-      change.was = { ...change.was, [field]: category[field] }
-    }
-    if (draft.severity !== category.severity) change.severity = draft.severity
-    const examples = draft.examples.filter((example) => example.trim())
-    if (JSON.stringify(examples) !== JSON.stringify(category.examples)) change.examples = examples
-    return change
+    const { category, fields, kind } = this
+    return fields.name.trim() ? { kind, id: category.id, ...fields } : undefined
+  }
+
+  protected override send() {
+    const { category, fields, kind } = this
+    const edit = { start: category, change: fields, names: NAMES }
+    return sendChangedFields(edit, (body) => super.send({ kind, id: category.id, ...body }))
   }
 
   private async addExample() {
@@ -75,7 +83,7 @@ export class EditForm extends ChangeForm {
       </div>
       <div class="field">
         ${strings.examples} ${draft.examples.map(example)}
-        <button type="button" class="add" @click=${() => this.addExample()}>
+        <button type="button" class="add" data-repeatable @click=${() => this.addExample()}>
           ${icons.plus}${changeStrings.addExample}
         </button>
       </div>`
