@@ -23,9 +23,10 @@ export function isDoublePress(): boolean {
   return keyIsDoubled
 }
 
-function onKeyDown({ key, repeat }: KeyboardEvent): void {
-  if (MODIFIERS.has(key)) return
-  keyIsDoubled = repeat || (key === lastKey && performance.now() < unseenUntil)
+function onKeyDown(event: KeyboardEvent): void {
+  if (MODIFIERS.has(event.key)) return
+  const key = event.ctrlKey || event.metaKey ? `Control+${event.key}` : event.key
+  keyIsDoubled = event.repeat || (key === lastKey && performance.now() < unseenUntil)
   lastKey = key
   // Someone who keeps hammering a key has not read anything either.
   noteShown()
