@@ -1,5 +1,6 @@
 import { createServer } from 'node:http'
 import { browserEndpoint } from './features/events/index.js'
+import { rejudgeMissing } from './features/labels/index.js'
 import { leaseKeeper } from './features/queue/index.js'
 import { auditor } from './platform/audit.js'
 import { systemClock, type Clock } from './platform/clock.js'
@@ -49,6 +50,7 @@ export async function startServer({ config, clock = systemClock }: ServerOptions
 
   try {
     await bindSecret(db.pool, config)
+    await rejudgeMissing(context)
     // The first project exists before the port opens, so whoever sees it ready can use its keys.
     const { setupLink } = await access.bootstrap('')
     const url = await listen(server, config)

@@ -38,9 +38,13 @@ export const label = z.object({
   verdict,
   note: z.string().nullable(),
   correction: z.string().nullable(),
+  /** The judgment's, if the label agrees with it; else the annotator's own. */
   categoryIds: z.array(z.string()),
+  /** Those that this annotator chose. */
+  chosenCategoryIds: z.array(z.string()),
   highlights: z.array(highlight),
   failingStep: z.int().nullable(),
+  /** It is the one label that stands for its trace's judgment. */
   settled: z.boolean(),
   settledBy: z.string().nullable(),
   updatedAt: z.iso.datetime(),
@@ -52,7 +56,7 @@ export type Label = z.infer<typeof label>
 export const labelQuery = pageQuery.extend({
   traceId: traceId.optional(),
   verdict: verdict.optional(),
-  /** A category's id, or `none` for labels that are not filed. */
+  /** A category's id, or `none` for no category outside the archive. Only settled labels match. */
   category: z.union([z.uuid(), z.literal('none')]).optional(),
   settled: z.stringbool().optional(),
   /** With a category: only those that wait for a re-sort. */
@@ -107,7 +111,21 @@ export const disagreementPage = z.object({
 })
 export type DisagreementPage = z.infer<typeof disagreementPage>
 
-export const settleRequest = z.object({ labelId: z.int32(), annotator })
+export const disagreementQuery = pageQuery.extend({
+  /** Those that a lead has settled, instead of the open ones. */
+  settled: z.stringbool().optional(),
+})
+
+/** With `revision` or `was`, a change that the lead has not seen gives 409. */
+export const settleRequest = z.object({
+  labelId: z.int32(),
+  annotator,
+  /** The label's revision that the lead read. */
+  revision: z.int().optional(),
+  /** The label that the trace was settled on, or null if no lead had settled it. */
+  was: z.int32().nullable().optional(),
+})
+export const unsettleRequest = z.object({ traceId, was: z.int32().optional() })
 
 export const reviewSettings = z.object({
   /** Markdown, shown beside the form. */

@@ -21,6 +21,7 @@ export type CategoryInput = z.infer<typeof categoryInput>
 export const category = categoryFields.extend({
   id: z.string(),
   archived: z.boolean(),
+  /** The traces that are settled as failures of this kind. */
   labelCount: z.int(),
   /** Labels filed before a split or a new definition, which nobody has looked at since. */
   unsortedCount: z.int(),
@@ -117,3 +118,9 @@ export const filing = z
     'names one category in both add and remove',
   )
 export type Filing = z.infer<typeof filing>
+
+export const filingReply = z.object({
+  /** Labels whose trace is not settled as a failure. Their filing counts once it is. */
+  notFailures: z.array(z.int()),
+})
+export type FilingReply = z.infer<typeof filingReply>

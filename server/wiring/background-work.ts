@@ -1,4 +1,4 @@
-import { applyRules, scheduleFreezes } from '../features/datasets/index.js'
+import { applyRules, offerArrivedTraces, scheduleFreezes } from '../features/datasets/index.js'
 import {
   handleLangfuseWrites,
   handlePulls,
@@ -24,7 +24,10 @@ export function registerBackgroundWork(context: Context, services: Services): ()
   jobs.handle('renormalize', renormalizeJob(context))
   jobs.handle('derive', deriveJob(context))
   jobs.handle('rollup', rollupJob(context))
-  jobs.handle('labels-changed', (sql, traceKeys) => planScores(sql, traceKeys, clock.now()))
+  jobs.handle('labels-changed', async (sql, traceKeys) => {
+    await planScores(sql, traceKeys, clock.now())
+    await offerArrivedTraces(sql, traceKeys, clock.now())
+  })
   jobs.handle('refit', refitJob(context), { share: 0.03 })
   jobs.handle('requeue', requeueJob(clock))
   jobs.every('forget-groups', DAY_MS, (sql) => forgetOldGroups(sql, clock.now()))

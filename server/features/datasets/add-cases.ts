@@ -3,7 +3,7 @@ import type { AddedBatch, AddedCases, LabelFilter } from '../../contract/dataset
 import type { Models } from '../../platform/database/types.js'
 import { pageOf, readCursor } from '../../platform/http/cursor.js'
 import { HttpProblem } from '../../platform/http/problem.js'
-import { filedUnder } from '../labels/index.js'
+import { filedUnder, readSettled } from '../labels/index.js'
 import { traceKeyOf } from '../traces/index.js'
 import type { DatasetAddress } from './datasets.js'
 import { CASES_AT_ONCE, storeCases } from './store-cases.js'
@@ -18,9 +18,7 @@ export async function addTraces(
   now: Date,
 ): Promise<AddedCases> {
   const idsByKey = new Map(traceIds.map((id) => [traceKeyOf(address.projectId, id), id]))
-  const settled = await tx.label.findMany({
-    where: { traceKey: { in: [...idsByKey.keys()] }, settled: true },
-  })
+  const settled = await readSettled(tx, { traceKey: { in: [...idsByKey.keys()] } })
   const labelsByKey = new Map(settled.map((label) => [label.traceKey, label]))
   const unlabelled = [...idsByKey].filter(([key]) => !labelsByKey.has(key)).map(([, id]) => id)
   refuseAny(unlabelled, 'no_settled_label', 'These traces have no settled label')
@@ -38,18 +36,14 @@ export async function addMatchingLabels(
   { verdict, category, cursor }: LabelFilter,
   now: Date,
 ): Promise<AddedBatch> {
-  const found = await tx.label.findMany({
-    where: {
-      projectId: address.projectId,
-      id: { gt: readCursor(z.int32(), cursor) },
-      settled: true,
-      verdict,
-      categories: filedUnder(category),
-    },
-    orderBy: { id: 'asc' },
-    take: CASES_AT_ONCE + 1,
-  })
-  const { rows, nextCursor } = pageOf(found, CASES_AT_ONCE, ({ id }) => id)
+  const where = {
+    projectId: address.projectId,
+    firstLabelId: { gt: readCursor(z.int32(), cursor) },
+    verdict,
+    ...filedUnder(category),
+  }
+  const found = await readSettled(tx, where, CASES_AT_ONCE + 1)
+  const { rows, nextCursor } = pageOf(found, CASES_AT_ONCE, ({ firstLabelId }) => firstLabelId)
   return { ...(await storeCases(tx, address, rows, now)), nextCursor }
 }
 

@@ -1,8 +1,8 @@
 import type { CaseContent } from '../../contract/cases.js'
 import { highlight } from '../../contract/labels.js'
 import type { Message } from '../../contract/messages.js'
-import type { Label } from '../../generated/prisma/client.js'
 import type { Models } from '../../platform/database/types.js'
+import type { SettledJudgment as Label } from '../labels/index.js'
 import { currentVersion } from '../taxonomy/index.js'
 import { pinTraces, readHistories, type PinnedTrace } from '../traces/index.js'
 import { toReplayMessages } from './replay-messages.js'
@@ -24,7 +24,7 @@ export async function buildCases(
     if (!trace) continue
     const earlier = messageKeysOf(trace).flatMap((key) => histories.get(key) ?? [])
     cases.set(
-      label.id,
+      label.labelId,
       toContent(label, trace, [...earlier, ...trace.earlierTurns], taxonomyVersion),
     )
   }
@@ -35,7 +35,7 @@ export async function buildCases(
 async function readJudgedTraces(models: Models, labels: Label[]) {
   const revisions = await models.$queryRaw<{ traceKey: string; pinned: PinnedTrace }[]>`
     SELECT label."traceKey", judged.pinned
-    FROM unnest(${labels.map(({ id }) => id)}::int[], ${labels.map(({ revision }) => revision)}::int[])
+    FROM unnest(${labels.map(({ labelId }) => labelId)}::int[], ${labels.map(({ labelRevision }) => labelRevision)}::int[])
       AS wanted(id, revision)
     JOIN "Label" label USING (id)
     JOIN "LabelRevision" judged ON (judged."labelId", judged.revision) = (wanted.id, wanted.revision)
@@ -85,7 +85,7 @@ function toContent(
       conversationId: trace.conversationId,
       model: trace.model,
       annotator: label.annotator,
-      labelId: label.id,
+      labelId: label.labelId,
       taxonomyVersion,
     },
   }

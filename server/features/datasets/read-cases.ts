@@ -37,13 +37,12 @@ export async function readCases(
       ORDER BY position LIMIT ${limit + 1}
     ) held
     LEFT JOIN LATERAL (
-      SELECT NOT (settled AND revision = held."labelRevision") AS stale, (
+      SELECT (judgment."labelId", judgment."labelRevision") IS DISTINCT FROM (held."labelId", held."labelRevision") AS stale, (
         SELECT coalesce(json_agg(json_build_object(
-          'id', category.id, 'name', name, 'definition', definition) ORDER BY category.position), '[]')::text
-        FROM "LabelCategory" JOIN "Category" category ON category.id = "categoryId"
-        WHERE "labelId" = held."labelId"
+          'id', id, 'name', name, 'definition', definition) ORDER BY position), '[]')::text
+        FROM "Category" WHERE id = ANY(judgment."categoryIds")
       ) AS categories
-      FROM "Label" WHERE id = held."labelId" OFFSET 0
+      FROM "Label" LEFT JOIN "Judgment" judgment USING ("traceKey") WHERE id = held."labelId" OFFSET 0
     ) label ON true
     ORDER BY held.position`
   const { rows, nextCursor } = pageOf(found, limit, ({ position }) => position)

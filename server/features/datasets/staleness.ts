@@ -1,9 +1,9 @@
-import type { Case, Label } from '../../generated/prisma/client.js'
+import type { Case } from '../../generated/prisma/client.js'
 
 /** Whether the case still says what its trace's settled label says. */
 export function isCurrent(
   held: Pick<Case, 'labelId' | 'labelRevision'>,
-  label: Pick<Label, 'id' | 'revision' | 'settled'>,
+  label: Pick<Case, 'labelId' | 'labelRevision'>,
 ): boolean {
-  return label.settled && held.labelId === label.id && held.labelRevision === label.revision
+  return held.labelId === label.labelId && held.labelRevision === label.labelRevision
 }

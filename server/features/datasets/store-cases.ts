@@ -1,7 +1,8 @@
 import { caseContent } from '../../contract/cases.js'
 import type { AddedCases } from '../../contract/datasets.js'
-import type { Label, Prisma } from '../../generated/prisma/client.js'
+import type { Prisma } from '../../generated/prisma/client.js'
 import type { Models } from '../../platform/database/types.js'
+import type { SettledJudgment as Label } from '../labels/index.js'
 import { buildCases } from './build-cases.js'
 import { keepEdits } from './cases/edited-fields.js'
 import { splitOf } from './cases/split.js'
@@ -47,10 +48,10 @@ export async function storeCases(
     const contents = await buildCases(tx, address.projectId, batch)
     const fresh: Prisma.CaseCreateManyInput[] = []
 
-    for (const { id: labelId, revision, projectId, traceKey, traceId } of batch) {
+    for (const { labelId, labelRevision, projectId, traceKey, traceId } of batch) {
       const content = contents.get(labelId)
       const held = heldByTrace.get(traceKey)
-      const source = { labelId, labelRevision: revision }
+      const source = { labelId, labelRevision }
       if (!content) {
         stored.missingTraceIds.push(traceId)
       } else if (held) {

@@ -1,51 +1,110 @@
 import * as z from 'zod'
-import type { DisagreementPage, Label } from '../../contract/labels.js'
+import type {
+  DisagreementPage,
+  disagreementQuery,
+  Label,
+  settleRequest,
+} from '../../contract/labels.js'
 import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
 import { pageOf, readCursor } from '../../platform/http/cursor.js'
 import { HttpProblem } from '../../platform/http/problem.js'
-import { closeItem, type Worker } from '../queue/index.js'
-import { labelOf, readLabel, withCategories } from './list-labels.js'
-import { announceLabels, reconcile } from './reconcile.js'
+import { lockItem, type Worker } from '../queue/index.js'
+import { traceKeyOf } from '../traces/index.js'
+import { announceLabels, rejudge } from './judgment/rejudge.js'
+import { noSuchLabel, readLabel, viewLabels } from './list-labels.js'
 
-/** Oldest first. */
+/** Open ones oldest first, and those that a lead has settled newest first. */
 export async function listDisagreements(
   models: Models,
   projectId: number,
-  { limit, cursor }: { limit: number; cursor?: string },
+  { settled, limit, cursor }: z.output<typeof disagreementQuery>,
 ): Promise<DisagreementPage> {
-  const found = await models.label.findMany({
-    where: { projectId, disputed: true, id: { gt: readCursor(z.int32(), cursor) } },
-    orderBy: { id: 'asc' },
+  const after = readCursor(z.int32(), cursor)
+  const found = await models.judgment.findMany({
+    where: settled
+      ? { projectId, state: 'settled', settledBy: { not: null }, firstLabelId: { lt: after } }
+      : { projectId, state: 'disputed', firstLabelId: { gt: after } },
+    select: { traceKey: true, traceId: true, firstLabelId: true },
+    orderBy: { firstLabelId: settled ? 'desc' : 'asc' },
     take: limit + 1,
   })
-  const { rows, nextCursor } = pageOf(found, limit, ({ id }) => id)
-  const labels = await models.label.findMany({
+  const { rows, nextCursor } = pageOf(found, limit, ({ firstLabelId }) => firstLabelId)
+  const standing = await models.label.findMany({
     where: { traceKey: { in: rows.map(({ traceKey }) => traceKey) }, withdrawn: false },
-    include: withCategories,
     orderBy: { id: 'asc' },
   })
+  const labels = await viewLabels(models, standing)
   const disagreements = rows.map(({ traceKey, traceId }) => ({
     traceId,
-    labels: labels.filter((label) => label.traceKey === traceKey).map(labelOf),
+    labels: labels.filter((_, index) => standing[index]?.traceKey === traceKey),
   }))
   return { disagreements, nextCursor }
 }
 
-/** Makes one label its trace's settled one. The others stay as their annotators wrote them. */
-export async function settleLabel(context: Context, lead: Worker, labelId: number): Promise<Label> {
+/** Makes one label stand for its trace. The others stay as their annotators wrote them. */
+export async function settleLabel(
+  context: Context,
+  { projectId, annotator: lead }: Worker,
+  { labelId, revision, was }: z.output<typeof settleRequest>,
+): Promise<Label> {
   const label = await context.db.prisma.$transaction(async (tx) => {
-    const where = { id: labelId, projectId: lead.projectId, withdrawn: false }
+    const where = { id: labelId, projectId, withdrawn: false }
+    const named = await tx.label.findFirst({ where, select: { traceKey: true, traceId: true } })
+    if (!named) throw noSuchLabel(labelId)
+    await lockItem(tx, projectId, named)
+    // Its annotator may have changed it while this waited for the lock.
     const chosen = await tx.label.findFirst({ where })
-    if (!chosen) throw new HttpProblem(404, 'not_found', `No label has the id ${labelId}`)
-    await closeItem(tx, { ...lead, annotator: chosen.annotator }, chosen)
-    await tx.label.updateMany({ where: { traceKey: chosen.traceKey }, data: { settledBy: null } })
-    await tx.label.update({ where, data: { settledBy: lead.annotator } })
-    await reconcile(tx, chosen.traceKey, false)
-    const runAt = context.clock.now()
-    await tx.job.create({ data: { kind: 'refit', entries: [lead.projectId], size: 1, runAt } })
+    if (!chosen) throw noSuchLabel(labelId)
+    if (revision !== undefined && revision !== chosen.revision) {
+      throw changedMeanwhile(`${chosen.annotator} changed this label meanwhile. Read it again.`)
+    }
+    const { traceKey, verdict } = chosen
+    await requireSettledOn(tx, traceKey, [was, labelId])
+
+    const settlement = { traceKey, labelId, verdict, lead, settledAt: context.clock.now() }
+    await tx.settlement.upsert({ where: { traceKey }, create: settlement, update: settlement })
+    await rejudge(tx, projectId, [traceKey])
     return readLabel(tx, labelId)
   })
-  announceLabels(context, lead.projectId)
+  announceLabels(context, projectId)
   return label
+}
+
+/** The trace is then judged by its labels alone. */
+export async function unsettle(
+  context: Context,
+  projectId: number,
+  { traceId, was }: { traceId: string; was?: number },
+): Promise<void> {
+  const traceKey = traceKeyOf(projectId, traceId)
+  await context.db.prisma.$transaction(async (tx) => {
+    await lockItem(tx, projectId, { traceKey, traceId })
+    await requireSettledOn(tx, traceKey, [was, null])
+    const { count } = await tx.settlement.deleteMany({ where: { traceKey } })
+    if (count === 0) throw new HttpProblem(404, 'not_found', `No lead has settled ${traceId}`)
+    await rejudge(tx, projectId, [traceKey])
+  })
+  announceLabels(context, projectId)
+}
+
+/** Refuses when the lead says what they saw, and a colleague has decided otherwise since. */
+async function requireSettledOn(
+  tx: Models,
+  traceKey: string,
+  [seen, wanted]: [seen: number | null | undefined, wanted: number | null],
+) {
+  if (seen === undefined) return
+  const judgment = await tx.judgment.findUnique({ where: { traceKey } })
+  const current = judgment?.settledBy ? judgment.labelId : null
+  if (current === seen || current === wanted) return
+  throw changedMeanwhile(
+    judgment?.settledBy
+      ? `${judgment.settledBy} settled this on ${judgment.verdict} meanwhile.`
+      : 'This settlement was undone meanwhile.',
+  )
+}
+
+function changedMeanwhile(detail: string): HttpProblem {
+  return new HttpProblem(409, 'changed_meanwhile', detail)
 }

@@ -1,58 +1,113 @@
+import type { Filing, FilingReply } from '../../contract/taxonomy.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
-import { noteLabelsChanged } from './note-changes.js'
-import { offerToRules } from './offer-to-rules.js'
+import { enqueueSelected } from '../../platform/jobs/enqueue.js'
+import { idsMeaning, readTaxonomy, requireCategories, survivorsOf } from './categories.js'
+import { rejudge } from './judgment/rejudge.js'
 
-export interface Filing {
-  labelIds: number[]
-  add: string[]
-  remove: string[]
+// Each of these runs inside a change to the taxonomy, which keeps labels from being saved meanwhile.
+
+/** Puts the labels' traces into categories and takes them out of others. No label changes. */
+export async function fileLabels(
+  tx: Models,
+  projectId: number,
+  filing: Filing,
+): Promise<FilingReply> {
+  const labelIds = [...new Set(filing.labelIds)]
+  const labels = await tx.label.findMany({
+    where: { projectId, id: { in: labelIds }, withdrawn: false },
+    select: { id: true, traceKey: true },
+  })
+  if (labels.length < labelIds.length) {
+    const detail = 'Some of these labels were withdrawn, or are not in this project'
+    throw new HttpProblem(422, 'unknown_label', detail)
+  }
+  const taxonomy = await readTaxonomy(tx, projectId)
+  requireCategories(taxonomy, filing.add)
+  const add = survivorsOf(taxonomy, filing.add)
+  const kept = (id: string) => !add.includes(id)
+  const remove = idsMeaning(taxonomy, survivorsOf(taxonomy, filing.remove).filter(kept))
+  const traceKeys = [...new Set(labels.map(({ traceKey }) => traceKey))]
+
+  // Filing a trace again where it is confirms it, which ends its wait for a re-sort.
+  const where = { traceKey: { in: traceKeys }, categoryId: { in: [...add, ...remove] } }
+  await tx.unsorted.deleteMany({ where })
+  await tx.filing.deleteMany({ where })
+  // Only an annotator's choice needs overruling. Taking back a filing leaves nothing behind.
+  await tx.$executeRaw`
+    INSERT INTO "Filing" ("traceKey", "categoryId", filed)
+    SELECT key, id, true FROM unnest(${traceKeys}::uuid[]) key, unnest(${add}::uuid[]) id
+    UNION
+    SELECT "traceKey", chosen, false FROM "Label"
+    JOIN "LabelRevision" past ON past."labelId" = id, unnest(past."categoryIds") chosen
+    WHERE "traceKey" = ANY(${traceKeys}::uuid[]) AND chosen = ANY(${remove}::uuid[])`
+  await rejudge(tx, projectId, traceKeys)
+
+  const failures = await tx.judgment.findMany({
+    where: { traceKey: { in: traceKeys }, verdict: 'fail' },
+    select: { traceKey: true },
+  })
+  const failedKeys = new Set(failures.map(({ traceKey }) => traceKey))
+  const others = labels.filter(({ traceKey }) => !failedKeys.has(traceKey))
+  return { notFailures: others.map(({ id }) => id) }
 }
 
-/** Puts labels into categories and takes them out of others. Their revisions do not change. */
-export async function fileLabels(tx: Models, projectId: number, filing: Filing): Promise<void> {
-  const labelIds = [...new Set(filing.labelIds)]
-  const held = await tx.label.count({
-    where: { projectId, id: { in: labelIds }, withdrawn: false },
+/** Follows a change to these categories: a new name, the archive, a merge or the undoing of one. */
+export async function rejudgeCategories(tx: Models, projectId: number, categoryIds: string[]) {
+  const filed = await tx.judgment.findMany({
+    where: { projectId, categoryIds: { hasSome: categoryIds } },
+    select: { traceKey: true },
   })
-  if (held < labelIds.length) {
-    throw new HttpProblem(422, 'unknown_label', 'Some of these labels are not in this project')
-  }
-  const add = await survivingCategories(tx, projectId, filing.add)
-  // Filing a label again where it is confirms it, which ends its wait for a re-sort.
-  await tx.labelCategory.deleteMany({
-    where: { labelId: { in: labelIds }, categoryId: { in: [...filing.remove, ...add] } },
-  })
-  await tx.labelCategory.createMany({
-    data: labelIds.flatMap((labelId) => add.map((categoryId) => ({ labelId, categoryId }))),
-    skipDuplicates: true,
-  })
-  await noteLabelsChanged(tx, labelIds)
-  await offerToRules(tx, labelIds)
+  const traceKeys = filed.map(({ traceKey }) => traceKey)
+  await rejudge(tx, projectId, traceKeys)
+  // A new name changes no judgment, but does change what other services were sent.
+  const all = enqueueSelected('labels-changed', 'SELECT unnest($1::uuid[])', `'epoch'`)
+  await tx.$executeRawUnsafe(all, traceKeys)
 }
 
 /**
- * The categories that these ids mean now, after any merges, sorted. No merge can then happen until
- * the transaction ends.
+ * Offers a category's traces for a re-sort, also those that are not settled yet. Returns a label's
+ * id for each that was not waiting for one already.
  */
-export async function survivingCategories(
+export async function markUnsorted(
   tx: Models,
   projectId: number,
-  ids: string[],
-  unknown: 'refuse' | 'drop' = 'refuse',
-): Promise<string[]> {
-  if (ids.length === 0) return []
-  await tx.$executeRaw`SELECT pg_advisory_xact_lock_shared(hashtext('taxonomy'), ${projectId}::int)`
-  const rows = await tx.category.findMany({
-    where: { projectId },
-    select: { id: true, mergedInto: true },
-  })
-  const successors = new Map(rows.map(({ id, mergedInto }) => [id, mergedInto]))
-  const survivorOf = (id: string): string[] => {
-    const successor = successors.get(id)
-    if (successor !== undefined) return successor === null ? [id] : survivorOf(successor)
-    if (unknown === 'drop') return []
-    throw new HttpProblem(422, 'unknown_category', `No category has the id ${id}`)
-  }
-  return [...new Set(ids.flatMap((id) => survivorOf(id.toLowerCase())))].toSorted()
+  categoryId: string,
+  savedAfter?: Date,
+): Promise<number[]> {
+  const ids = idsMeaning(await readTaxonomy(tx, projectId), [categoryId])
+  const marked = await tx.$queryRaw<{ id: number }[]>`
+    WITH held AS (
+      SELECT id, "traceKey" FROM "Label" label
+      WHERE "projectId" = ${projectId} AND NOT withdrawn AND CASE
+        WHEN ${savedAfter ?? null}::timestamptz IS NOT NULL
+          THEN "updatedAt" > ${savedAfter ?? null} AND "categoryIds" && ${ids}::uuid[]
+        ELSE "categoryIds" && ${ids}::uuid[]
+          OR "traceKey" IN (SELECT "traceKey" FROM "Filing" WHERE filed AND "categoryId" = ANY(${ids}::uuid[]))
+        END
+    ), marked AS (
+      INSERT INTO "Unsorted" SELECT DISTINCT "traceKey", ${categoryId}::uuid FROM held
+      ON CONFLICT DO NOTHING RETURNING "traceKey"
+    )
+    SELECT min(id) AS id FROM held JOIN marked USING ("traceKey") GROUP BY "traceKey"`
+  return marked.map(({ id }) => id)
+}
+
+export async function markSorted(tx: Models, categoryId: string, labelIds: number[]) {
+  await tx.$executeRaw`
+    DELETE FROM "Unsorted" WHERE "categoryId" = ${categoryId}::uuid
+      AND "traceKey" IN (SELECT "traceKey" FROM "Label" WHERE id = ANY(${labelIds}::int[]))`
+}
+
+/** How many traces are in a category, or will be if their labels are settled as failures. */
+export async function countUses(models: Models, projectId: number, categoryId: string) {
+  const [uses] = await models.$queryRaw<{ settled: number; unsettled: number }[]>`
+    SELECT count(*) FILTER (WHERE state = 'settled')::int AS settled,
+           count(*) FILTER (WHERE state <> 'settled')::int AS unsettled
+    FROM "Judgment" judgment
+    WHERE "projectId" = ${projectId} AND (${categoryId}::uuid = ANY("categoryIds") OR state <> 'settled' AND coalesce(
+      (SELECT filed FROM "Filing" WHERE "traceKey" = judgment."traceKey" AND "categoryId" = ${categoryId}::uuid),
+      EXISTS (SELECT FROM "Label" WHERE "traceKey" = judgment."traceKey" AND NOT withdrawn
+                AND ${categoryId}::uuid = ANY("categoryIds"))))`
+  return { settled: 0, unsettled: 0, ...uses }
 }

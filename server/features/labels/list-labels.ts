@@ -6,17 +6,15 @@ import {
   type LabelPage,
   type labelQuery,
 } from '../../contract/labels.js'
-import type { Prisma } from '../../generated/prisma/client.js'
+import type { Label as LabelRow, Prisma } from '../../generated/prisma/client.js'
 import type { Models } from '../../platform/database/types.js'
 import { pageOf, readCursor } from '../../platform/http/cursor.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { traceKeyOf } from '../traces/index.js'
+import { readTaxonomy, survivorsOf } from './categories.js'
+import { filedUnder, noteHolding, readQuestionStarts } from './judgment/list-judgments.js'
 
 const LATEST_NOTES = 1000
-const QUESTION_START = 120
-
-export const withCategories = { categories: { orderBy: { categoryId: 'asc' } } } as const
-export type LabelRow = Prisma.LabelGetPayload<{ include: typeof withCategories }>
 
 /** A secret key that names no annotator is nobody's second opinion, and sees every label. */
 export interface Reader {
@@ -25,76 +23,81 @@ export interface Reader {
 }
 
 function visibleTo({ projectId, annotator }: Reader): Prisma.LabelWhereInput {
-  const blind = annotator ? { OR: [{ awaitsSecond: false }, { annotator }] } : {}
+  const blind = annotator ? { OR: [{ awaitedBy: null }, { annotator }] } : {}
   return { projectId, withdrawn: false, ...blind }
 }
 
-export function labelOf(row: LabelRow): Label {
-  const categoryIds = row.categories.map(({ categoryId }) => categoryId)
-  return label.parse({ ...row, categoryIds, updatedAt: row.updatedAt.toISOString() })
+/** Labels of one project as the API gives them, each beside its trace's judgment. */
+export async function viewLabels(models: Models, rows: LabelRow[]): Promise<Label[]> {
+  if (!rows[0]) return []
+  const taxonomy = await readTaxonomy(models, rows[0].projectId)
+  const judgments = await models.judgment.findMany({
+    where: { traceKey: { in: rows.map(({ traceKey }) => traceKey) } },
+    select: { traceKey: true, verdict: true, labelId: true, settledBy: true, categoryIds: true },
+  })
+  const byTrace = new Map(judgments.map((judgment) => [judgment.traceKey, judgment]))
+  return rows.map((row) => {
+    const judgment = byTrace.get(row.traceKey)
+    const chosenCategoryIds = survivorsOf(taxonomy, row.categoryIds)
+    const settled = judgment?.labelId === row.id
+    return label.parse({
+      ...row,
+      chosenCategoryIds,
+      categoryIds: judgment?.verdict === row.verdict ? judgment.categoryIds : chosenCategoryIds,
+      settled,
+      settledBy: settled ? judgment.settledBy : null,
+      updatedAt: row.updatedAt.toISOString(),
+    })
+  })
 }
 
 export async function readLabel(models: Models, id: number): Promise<Label> {
-  return labelOf(await models.label.findUniqueOrThrow({ where: { id }, include: withCategories }))
+  const [found] = await viewLabels(models, await models.label.findMany({ where: { id } }))
+  if (!found) throw noSuchLabel(id)
+  return found
+}
+
+export function noSuchLabel(id: number): HttpProblem {
+  return new HttpProblem(404, 'not_found', `No label has the id ${id}`)
 }
 
 export async function findOwnLabel(models: Models, traceKey: string, annotator: string) {
   const where = { traceKey_annotator: { traceKey, annotator } }
-  return (await models.label.findUnique({ where, include: withCategories })) ?? undefined
+  return (await models.label.findUnique({ where })) ?? undefined
 }
 
 export async function listLabels(
   models: Models,
   reader: Reader,
-  {
-    traceId,
-    verdict,
-    category,
-    settled,
-    mine,
-    search,
-    unsorted,
-    limit,
-    cursor,
-  }: z.output<typeof labelQuery>,
+  query: z.output<typeof labelQuery>,
 ): Promise<LabelPage> {
+  const { traceId, verdict, category, settled, mine, search, unsorted, limit, cursor } = query
   const found = await models.label.findMany({
     where: {
       ...visibleTo(reader),
       verdict,
-      settled,
       annotator: mine ? (reader.annotator ?? '') : undefined,
       id: { lt: readCursor(z.int32(), cursor) },
       traceKey: traceId && traceKeyOf(reader.projectId, traceId),
-      categories: filedUnder(category, unsorted),
-      // Prisma passes LIKE's wildcards through.
-      note: search
-        ? { contains: search.replaceAll(/[\\%_]/g, '\\$&'), mode: 'insensitive' }
-        : undefined,
+      note: noteHolding(search),
+      AND: [
+        // Categories belong to the judgment, so a trace is listed under one once.
+        category || settled
+          ? { standsFor: { is: filedUnder(category, unsorted), isNot: null } }
+          : {},
+        settled === false ? { standsFor: null } : {},
+      ],
     },
-    include: withCategories,
     orderBy: { id: 'desc' },
     take: limit + 1,
   })
   const { rows, nextCursor } = pageOf(found, limit, ({ id }) => id)
   const questions = await readQuestionStarts(models, rows)
-  const labels = rows.map((row) => ({ ...labelOf(row), question: questions.get(row.traceKey) }))
+  const labels = (await viewLabels(models, rows)).map((view, index) => ({
+    ...view,
+    question: questions.get(rows[index]?.traceKey ?? ''),
+  }))
   return { labels, nextCursor }
-}
-
-async function readQuestionStarts(models: Models, labels: LabelRow[]) {
-  const traces = await models.$queryRaw<{ key: string; question: string }[]>`
-    SELECT key, left(question, ${QUESTION_START}::int) AS question FROM "Trace"
-    WHERE key = ANY(${labels.map(({ traceKey }) => traceKey)}::uuid[]) AND question <> ''`
-  return new Map(traces.map(({ key, question }) => [key, question]))
-}
-
-export function filedUnder(
-  category: string | undefined,
-  unsorted?: boolean,
-): Prisma.LabelWhereInput['categories'] {
-  if (!category) return undefined
-  return category === 'none' ? { none: {} } : { some: { categoryId: category, unsorted } }
 }
 
 /** Newest first. */
@@ -103,7 +106,7 @@ export async function listRevisions(models: Models, reader: Reader, id: number) 
     where: { ...visibleTo(reader), id },
     select: { revisions: { omit: { pinned: true }, orderBy: { revision: 'desc' }, take: 200 } },
   })
-  if (!found) throw new HttpProblem(404, 'not_found', `No label has the id ${id}`)
+  if (!found) throw noSuchLabel(id)
   return found.revisions.map((row) =>
     labelRevision.parse({ ...row, createdAt: row.createdAt.toISOString() }),
   )

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { pageQuery } from '../../contract/common.js'
+import { judgmentPage, judgmentQuery } from '../../contract/judgments.js'
 import { annotator } from '../../contract/queue.js'
 import {
   label,
@@ -8,6 +8,8 @@ import {
   labelQuery,
   labelsTogether,
   disagreementPage,
+  disagreementQuery,
+  unsettleRequest,
   noteList,
   revisionList,
   settleRequest,
@@ -28,10 +30,11 @@ import {
   type Route,
 } from '../../platform/http/route.js'
 import { workerOf } from '../queue/index.js'
-import { listDisagreements, settleLabel } from './disagreements.js'
+import { listDisagreements, settleLabel, unsettle } from './disagreements.js'
+import { listJudgments } from './judgment/list-judgments.js'
 import { listLabels, listRevisions, recentNotes, type Reader } from './list-labels.js'
-import { REVIEW_SETTINGS } from './reconcile.js'
 import { saveLabel } from './save-label.js'
+import { endNeedlessWaits, REVIEW_SETTINGS } from './second-opinions.js'
 import { undoLabel } from './undo-label.js'
 
 const asAnnotator = z.object({ annotator })
@@ -43,7 +46,22 @@ function readerOf({ projectId, member }: ProjectCaller, named?: string): Reader 
 export function labelRoutes(context: Context): Route[] {
   const { prisma } = context.db
   return [
-    ...settingsRoutes(context.settings, REVIEW_SETTINGS, { read: READ, change: CURATE }),
+    ...settingsRoutes(context.settings, REVIEW_SETTINGS, {
+      read: READ,
+      change: CURATE,
+      async onChange({ projectId }, fields) {
+        if (fields.includes('secondShare')) await endNeedlessWaits(context, projectId)
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/judgments',
+      summary: 'List what the team holds about each labelled trace, newest first',
+      rule: READ,
+      query: judgmentQuery,
+      reply: judgmentPage,
+      handle: ({ caller, query }) => listJudgments(prisma, caller.projectId, query),
+    }),
     route({
       method: 'post',
       path: '/api/v1/labels/undo',
@@ -83,7 +101,7 @@ export function labelRoutes(context: Context): Route[] {
       path: '/api/v1/labels/disagreements',
       summary: 'List the traces whose labels disagree',
       rule: OVERSEE,
-      query: pageQuery,
+      query: disagreementQuery,
       reply: disagreementPage,
       handle: ({ caller, query }) => listDisagreements(prisma, caller.projectId, query),
     }),
@@ -95,7 +113,15 @@ export function labelRoutes(context: Context): Route[] {
       body: settleRequest,
       reply: label,
       handle: ({ caller, body }) =>
-        settleLabel(context, workerOf(caller, body.annotator ?? 'api'), body.labelId),
+        settleLabel(context, workerOf(caller, body.annotator ?? 'api'), body),
+    }),
+    route({
+      method: 'post',
+      path: '/api/v1/labels/unsettle',
+      summary: "Undo a lead's settlement",
+      rule: CURATE,
+      body: unsettleRequest,
+      handle: ({ caller, body }) => unsettle(context, caller.projectId, body),
     }),
     route({
       method: 'post',

@@ -2,13 +2,15 @@ import { isDeepStrictEqual } from 'node:util'
 import type * as z from 'zod'
 import type { Label, labelInput } from '../../contract/labels.js'
 import type { Context } from '../../platform/context.js'
+import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
-import { closeConversation, closeItem, type Worker } from '../queue/index.js'
+import { closeConversation, finishAssignment, lockItem, type Worker } from '../queue/index.js'
 import { pinTraces, traceKeyOf, type PinnedTrace } from '../traces/index.js'
-import { survivingCategories } from './file-labels.js'
-import { findOwnLabel, labelOf, readLabel, type LabelRow } from './list-labels.js'
-import { announceLabels, needsSecondAnnotator, reconcile } from './reconcile.js'
-import { writeRevision, type Content } from './write-revision.js'
+import { holdTaxonomy, readTaxonomy, requireCategories, survivorsOf } from './categories.js'
+import { announceLabels, rejudge } from './judgment/rejudge.js'
+import { findOwnLabel, readLabel } from './list-labels.js'
+import { needsSecondAnnotator } from './second-opinions.js'
+import { storedContent, writeRevision, type Content } from './write-revision.js'
 
 type Input = z.output<typeof labelInput>
 
@@ -25,18 +27,20 @@ export async function saveLabel(context: Context, worker: Worker, input: Input):
       throw new HttpProblem(404, 'not_found', `No trace or event has the id ${input.traceId}`)
     }
     const traceId = pinned?.id ?? input.traceId
-    const { lane, conversationKey } = await closeItem(tx, worker, { traceKey, traceId })
+    const { conversationKey } = await lockItem(tx, projectId, { traceKey, traceId })
+    const lane = await finishAssignment(tx, worker, traceKey)
     if (input.closeConversation && conversationKey) {
       await closeConversation(tx, worker, { traceKey, conversationKey }, now)
     }
 
+    await holdTaxonomy(tx, projectId)
     const own = await findOwnLabel(tx, traceKey, worker.annotator)
-    const content = contentOf(input, own)
-    content.categoryIds = await survivingCategories(tx, projectId, content.categoryIds)
-    let labelId = own?.id ?? 0
-    if (!own || own.withdrawn || !isDeepStrictEqual(content, contentOf(labelOf(own)))) {
+    const standing = own?.withdrawn ? undefined : own
+    const categoryIds = await chooseCategories(tx, projectId, input, standing?.categoryIds ?? [])
+    const content = contentOf({ ...input, categoryIds })
+    let labelId = standing?.id
+    if (!labelId || !isDeepStrictEqual(content, storedContent.parse(standing))) {
       requireInTrace(content, pinned)
-      const judged = { pinned, conversationKey }
       labelId = await writeRevision(tx, {
         worker,
         traceKey,
@@ -44,27 +48,39 @@ export async function saveLabel(context: Context, worker: Worker, input: Input):
         lane,
         own,
         content,
-        judged,
+        judged: { pinned, conversationKey },
+        needsSecond: standing ? undefined : needsSecond && Boolean(pinned),
         now,
       })
     }
-    await reconcile(tx, traceKey, needsSecond && Boolean(pinned))
+    await rejudge(tx, projectId, [traceKey])
     return readLabel(tx, labelId)
   })
   announceLabels(context, projectId)
   return saved
 }
 
-// A revision that does not mention categories keeps those that a lead filed the failure under.
-function contentOf(input: Input, earlier?: LabelRow): Content {
-  const kept = earlier && input.verdict === 'fail' ? labelOf(earlier).categoryIds : []
+/** A revised failure that does not mention categories keeps those that it had. */
+async function chooseCategories(tx: Models, projectId: number, input: Input, earlier: string[]) {
+  if (!input.categoryIds) return input.verdict === 'fail' ? earlier : []
+  if (input.categoryIds.length === 0) return []
+  const taxonomy = await readTaxonomy(tx, projectId)
+  requireCategories(taxonomy, input.categoryIds)
+  return survivorsOf(taxonomy, input.categoryIds).flatMap((survivor) => {
+    // The ids from before a merge stay, so that undoing the merge finds them.
+    const kept = earlier.filter((id) => taxonomy.get(id)?.id === survivor)
+    return kept.length > 0 ? kept : [survivor]
+  })
+}
+
+function contentOf(words: Input): Content {
   return {
-    verdict: input.verdict,
-    note: input.note || null,
-    correction: input.correction || null,
-    categoryIds: [...new Set(input.categoryIds ?? kept)].toSorted(),
-    highlights: input.highlights ?? [],
-    failingStep: input.failingStep ?? null,
+    verdict: words.verdict,
+    note: words.note || null,
+    correction: words.correction || null,
+    categoryIds: (words.categoryIds ?? []).toSorted(),
+    highlights: words.highlights ?? [],
+    failingStep: words.failingStep ?? null,
   }
 }
 

@@ -1,13 +1,12 @@
-import { labelRevision, type Label } from '../../contract/labels.js'
+import type { Label } from '../../contract/labels.js'
 import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
-import { closeItem, takeBackItem, type Worker } from '../queue/index.js'
+import { lockItem, takeBackItem, type Worker } from '../queue/index.js'
 import { traceKeyOf } from '../traces/index.js'
-import { survivingCategories } from './file-labels.js'
+import { announceLabels, rejudge } from './judgment/rejudge.js'
 import { findOwnLabel, readLabel } from './list-labels.js'
-import { announceLabels, needsSecondAnnotator, reconcile } from './reconcile.js'
-import { writeRevision } from './write-revision.js'
+import { storedContent, writeRevision } from './write-revision.js'
 
 /** Goes back one revision, by adding one. Null when that withdraws the label. */
 export async function undoLabel(
@@ -16,31 +15,25 @@ export async function undoLabel(
   traceId: string,
 ): Promise<Label | null> {
   const traceKey = traceKeyOf(worker.projectId, traceId)
-  const needsSecond = await needsSecondAnnotator(context, worker.projectId, traceKey)
   const label = await context.db.prisma.$transaction(async (tx) => {
-    const { lane } = await closeItem(tx, worker, { traceKey, traceId })
+    await lockItem(tx, worker.projectId, { traceKey, traceId })
     const own = await findOwnLabel(tx, traceKey, worker.annotator)
     if (!own || own.withdrawn) {
       throw new HttpProblem(404, 'not_found', `You have no label on ${traceId} to undo`)
     }
     const { source, restores } = await revisionBefore(tx, own.id, own.revision)
-    const { verdict, note, correction, highlights, failingStep } = labelRevision.parse({
-      ...source,
-      createdAt: source.createdAt.toISOString(),
-    })
-    const categoryIds = await survivingCategories(tx, worker.projectId, source.categoryIds, 'drop')
     await writeRevision(tx, {
       worker,
       traceKey,
       traceId: own.traceId,
-      lane,
+      lane: own.lane,
       own,
       restores,
-      content: { verdict, note, correction, highlights, failingStep, categoryIds },
+      content: storedContent.parse(source),
       judged: { pinned: source.pinned ?? undefined, conversationKey: source.conversationKey },
       now: context.clock.now(),
     })
-    await reconcile(tx, traceKey, needsSecond)
+    await rejudge(tx, worker.projectId, [traceKey])
     if (restores > 0) return readLabel(tx, own.id)
     await takeBackItem(tx, worker, traceKey)
     return null

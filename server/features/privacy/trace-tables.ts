@@ -10,8 +10,12 @@ export const TRACE_TABLES = [
   { name: 'signals', table: 'Signal', column: 'traceKey' },
   { name: 'items', table: 'Item', column: 'traceKey' },
   { name: 'assignments', table: 'Assignment', column: 'traceKey' },
-  // Revisions and filings go with their label.
+  // Revisions go with their label.
   { name: 'labels', table: 'Label', column: 'traceKey' },
+  { name: null, table: 'Judgment', column: 'traceKey' },
+  { name: null, table: 'Settlement', column: 'traceKey' },
+  { name: null, table: 'Filing', column: 'traceKey' },
+  { name: null, table: 'Unsorted', column: 'traceKey' },
   { name: 'cases', table: 'Case', column: 'traceKey' },
   { name: null, table: 'RemovedCase', column: 'traceKey' },
   { name: null, table: 'FrozenCase', column: 'traceKey' },

@@ -6,38 +6,59 @@ import type { Worker } from './leases.js'
 const SECOND_PRIORITY = 3
 
 /**
- * Marks a trace as labelled, also one that had no item, so that a later signal does not queue it.
- * The row lock makes the labels of one trace take turns. Says which lane served it, if any.
+ * Makes the labels of one trace take turns. A trace with no item gets one, so that a later signal
+ * does not queue it.
  */
-export async function closeItem(
+export async function lockItem(
   tx: Models,
-  { projectId, annotator }: Worker,
+  projectId: number,
   { traceKey, traceId }: { traceKey: string; traceId: string },
 ) {
   const select = { environment: true, conversationKey: true }
   const trace = await tx.trace.findUnique({ where: { key: traceKey }, select })
   await tx.$executeRaw`
-    INSERT INTO "Item" ("traceKey", "projectId", "traceId", environment, status, priority, reasons)
+    INSERT INTO "Item" AS item ("traceKey", "projectId", "traceId", environment, status, priority, reasons)
     VALUES (${traceKey}::uuid, ${projectId}, ${traceId}, ${trace?.environment ?? PRODUCTION}, 'labelled', 0, '{}')
-    ON CONFLICT ("traceKey") DO UPDATE SET status = 'labelled', "wantsSecond" = false`
-  await tx.question.deleteMany({ where: { traceKey } })
+    ON CONFLICT ("traceKey") DO UPDATE SET status = item.status WHERE false`
+  return { conversationKey: trace?.conversationKey ?? null }
+}
+
+/** Ends an annotator's work on a trace. Says which lane served it, if any. */
+export async function finishAssignment(tx: Models, worker: Worker, traceKey: string) {
   const { lane, leasedUntil } = await tx.assignment.upsert({
-    where: { traceKey_annotator: { traceKey, annotator } },
-    create: { traceKey, annotator, projectId, state: 'done', leasedUntil: new Date(0) },
+    where: { traceKey_annotator: { traceKey, annotator: worker.annotator } },
+    create: { ...worker, traceKey, state: 'done', leasedUntil: new Date(0) },
     update: { state: 'done' },
   })
   // A second annotator who holds it now keeps their lease.
   await tx.item.updateMany({ where: { traceKey, leasedUntil }, data: { leasedUntil: null } })
-  return { lane, conversationKey: trace?.conversationKey ?? null }
+  return lane
 }
 
-export async function reopenItem(tx: Models, traceKey: string, wantsSecond: boolean) {
+export interface ItemMove {
+  traceKey: string
+  /** Whether its trace has the labels that it needs, wants a second one, or has lost its last. */
+  to: 'labelled' | 'second' | 'unlabelled'
+}
+
+/** Makes items match their traces' labels. One that already does is neither locked nor changed. */
+export async function moveItems(tx: Models, moves: ItemMove[]): Promise<void> {
   await tx.$executeRaw`
-    UPDATE "Item" SET "wantsSecond" = ${wantsSecond},
-      status = (CASE WHEN ${wantsSecond} OR reasons <> '{}' THEN 'open' ELSE 'drawn' END)::"ItemStatus",
-      "servePriority" = CASE WHEN ${wantsSecond} THEN greatest("servePriority", ${SECOND_PRIORITY}::float8)
-                             ELSE "servePriority" END
-    WHERE "traceKey" = ${traceKey}::uuid`
+    WITH moved AS (
+      UPDATE "Item" item SET "wantsSecond" = move."to" = 'second',
+        status = (CASE WHEN move."to" = 'labelled' THEN 'labelled'
+                       WHEN move."to" = 'second' OR reasons <> '{}' THEN 'open'
+                       ELSE 'drawn' END)::"ItemStatus",
+        "servePriority" = CASE WHEN move."to" = 'second' THEN greatest("servePriority", ${SECOND_PRIORITY}::float8)
+                               ELSE "servePriority" END
+      FROM json_to_recordset(${JSON.stringify(moves)}::text::json) AS move("traceKey" uuid, "to" text)
+      WHERE item."traceKey" = move."traceKey" AND CASE move."to"
+        WHEN 'labelled' THEN status <> 'labelled'
+        WHEN 'second' THEN NOT "wantsSecond"
+        ELSE status = 'labelled' OR "wantsSecond" END
+      RETURNING item."traceKey"
+    )
+    DELETE FROM "Question" WHERE "traceKey" IN (SELECT "traceKey" FROM moved)`
 }
 
 /** Dismisses a conversation's other open items, except those that somebody else is reading. */
@@ -50,6 +71,7 @@ export async function closeConversation(
   await tx.$executeRaw`
     UPDATE "Item" item SET status = 'dismissed', "closedWith" = ${traceKey}::uuid
     WHERE "conversationKey" = ${conversationKey}::uuid AND status::text = 'open' AND NOT "wantsSecond"
+      AND "traceKey" <> ${traceKey}::uuid
       AND NOT EXISTS (SELECT FROM "Assignment" WHERE "traceKey" = item."traceKey"
                         AND annotator <> ${annotator} AND state = 'leased' AND "leasedUntil" > ${now})`
 }

@@ -1,4 +1,11 @@
-export { closeConversation, closeItem, reopenItem, takeBackItem } from './close-item.js'
+export {
+  closeConversation,
+  finishAssignment,
+  lockItem,
+  moveItems,
+  takeBackItem,
+  type ItemMove,
+} from './close-item.js'
 export { leaseKeeper, workerOf, type Worker } from './leases.js'
 export { rankTraces } from './rank-traces.js'
 export { queueRoutes } from './routes.js'

@@ -1,9 +1,9 @@
 import type { Change, ChangeReply, Effect } from '../../contract/taxonomy.js'
 import type { Models } from '../../platform/database/types.js'
-import { markUnsorted, moveFilings, noteCategoriesChanged } from '../labels/index.js'
+import { markUnsorted } from '../labels/index.js'
 import { requireSoundNames } from './names.js'
 import { planChange, type Fields, type Plan } from './plan-change.js'
-import type { UndoRecord } from './versions.js'
+import { followVersion, type UndoRecord } from './versions.js'
 
 export interface Author {
   projectId: number
@@ -15,7 +15,7 @@ export interface Author {
 export async function applyChange(
   tx: Models,
   author: Author,
-  change: Change,
+  { change, preview }: { change: Change; preview: boolean },
 ): Promise<ChangeReply> {
   const { projectId, now } = author
   const categories = await tx.category.findMany({ where: { projectId, mergedInto: null } })
@@ -25,6 +25,8 @@ export async function applyChange(
 
   const undo = await applyPlan(tx, author, plan)
   await requireSoundNames(tx, projectId)
+  if (preview) return { effect, version: null }
+  await followVersion(tx, projectId, undo)
   const latest = await tx.taxonomyVersion.aggregate({
     where: { projectId },
     _max: { number: true },
@@ -53,10 +55,10 @@ function namesIn({ splitFrom, updates, creates, mergeTarget }: Plan): string[] {
 async function effectOf(tx: Models, { updates, creates, splitFrom }: Plan): Promise<Effect> {
   const ids = [...updates.map(({ category }) => category.id), ...(splitFrom ? [splitFrom.id] : [])]
   const [counts] = await tx.$queryRaw<{ labels: number; cases: number }[]>`
-    SELECT count(DISTINCT label.id)::int AS labels, count(made.id)::int AS cases
-    FROM "Label" label
-    LEFT JOIN "Case" made ON made."traceKey" = label."traceKey" AND made."labelId" = label.id
-    WHERE label.id IN (SELECT "labelId" FROM "LabelCategory" WHERE "categoryId" = ANY(${ids}::uuid[]))`
+    SELECT count(DISTINCT judgment."traceKey")::int AS labels, count(made.id)::int AS cases
+    FROM "Judgment" judgment
+    LEFT JOIN "Case" made ON made."traceKey" = judgment."traceKey" AND made."labelId" IS NOT NULL
+    WHERE judgment."categoryIds" && ${ids}::uuid[]`
   return {
     labels: 0,
     cases: 0,
@@ -74,27 +76,17 @@ async function applyPlan(tx: Models, { projectId, now }: Author, plan: Plan): Pr
     const before = Object.keys(fields).map((field) => [field, category[field as keyof Fields]])
     undo.before.push({ id: category.id, fields: Object.fromEntries(before) })
   }
-  await noteCategoriesChanged(
-    tx,
-    updates.map(({ category }) => category.id),
-  )
   for (const fields of creates) {
     const { id } = await tx.category.create({ data: { ...fields, projectId, createdAt: now } })
     undo.createdIds.push(id)
   }
-  if (mergeTarget) {
-    const sourceIds = updates.map(({ category }) => category.id)
-    undo.merge = {
-      targetId: mergeTarget.id,
-      moved: await moveFilings(tx, sourceIds, mergeTarget.id),
-    }
-  }
+  if (mergeTarget) undo.merge = { targetId: mergeTarget.id }
   // A first definition describes what is filed there, and changes nobody's mind.
   const redefined = updates.filter(
     ({ category, fields }) => category.definition && 'definition' in fields,
   )
   for (const { id } of splitFrom ? [splitFrom] : redefined.map(({ category }) => category)) {
-    undo.unsorted.push({ categoryId: id, labelIds: await markUnsorted(tx, id) })
+    undo.unsorted.push({ categoryId: id, labelIds: await markUnsorted(tx, projectId, id) })
   }
   return undo
 }

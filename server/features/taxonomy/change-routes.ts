@@ -21,7 +21,7 @@ class Previewed extends Error {
 }
 
 export function changeRoutes(context: Context): Route[] {
-  const { db, clock, realtime } = context
+  const { db, clock } = context
   return [
     route({
       method: 'post',
@@ -35,13 +35,11 @@ export function changeRoutes(context: Context): Route[] {
       async handle({ caller: { projectId, member }, body }) {
         const author = { projectId, name: member?.email ?? 'API', now: clock.now() }
         try {
-          const reply = await changeTaxonomy(context, projectId, async (tx) => {
-            const made = await applyChange(tx, author, body.change)
+          return await changeTaxonomy(context, projectId, async (tx) => {
+            const made = await applyChange(tx, author, body)
             if (body.preview) throw new Previewed(made.effect)
             return made
           })
-          realtime.changed(projectId, 'labels')
-          return reply
         } catch (error) {
           if (error instanceof Previewed) return { effect: error.effect, version: null }
           throw error
@@ -65,7 +63,6 @@ export function changeRoutes(context: Context): Route[] {
       audit: ({ body }) => ({ action: 'taxonomy.undo', subject: String(body.version) }),
       async handle({ caller: { projectId }, body }) {
         await changeTaxonomy(context, projectId, (tx) => undoVersion(tx, projectId, body.version))
-        realtime.changed(projectId, 'labels')
       },
     }),
     route({

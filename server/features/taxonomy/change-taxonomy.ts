@@ -17,6 +17,8 @@ export async function changeTaxonomy<Result>(
     },
     { timeout: LONGEST_CHANGE_MS },
   )
+  context.jobs.wake()
   context.realtime.changed(projectId, 'categories')
+  context.realtime.changed(projectId, 'labels')
   return result
 }

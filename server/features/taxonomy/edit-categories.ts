@@ -1,6 +1,7 @@
 import type { Category, CategoryInput } from '../../contract/taxonomy.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
+import { countUses } from '../labels/index.js'
 import { requireSoundNames } from './names.js'
 
 export async function createCategory(
@@ -17,9 +18,13 @@ export async function createCategory(
 export async function deleteCategory(tx: Models, projectId: number, id: string): Promise<void> {
   const found = await tx.category.findFirst({ where: { id, projectId, mergedInto: null } })
   if (!found) throw new HttpProblem(404, 'category_not_found', `There is no category ${id}.`)
-  const labelCount = await tx.labelCategory.count({ where: { categoryId: id } })
-  if (labelCount > 0) {
-    const detail = `"${found.name}" still has notes filed under it (${labelCount}). Take them out first.`
+  const { settled, unsettled } = await countUses(tx, projectId, id)
+  if (settled > 0) {
+    const detail = `"${found.name}" still has notes filed under it (${settled}). Take them out first.`
+    throw new HttpProblem(409, 'category_in_use', detail)
+  }
+  if (unsettled > 0) {
+    const detail = `"${found.name}" is on labels that are not settled yet (${unsettled}). Archive it instead.`
     throw new HttpProblem(409, 'category_in_use', detail)
   }
   if (await tx.category.findFirst({ where: { projectId, mergedInto: id } })) {

@@ -11,20 +11,16 @@ export async function listCategories(
     orderBy: { position: 'asc' },
     omit: { projectId: true, position: true, createdAt: true, mergedInto: true },
   })
-  const filed = await models.labelCategory.groupBy({
-    by: ['categoryId', 'unsorted'],
-    where: { categoryId: { in: categories.map(({ id }) => id) } },
-    _count: true,
-  })
-  const counts = new Map(
-    filed.map((group) => [`${group.categoryId} ${group.unsorted}`, group._count]),
-  )
-  return categories.map((category) => {
-    const unsortedCount = counts.get(`${category.id} true`) ?? 0
-    return {
-      ...category,
-      unsortedCount,
-      labelCount: unsortedCount + (counts.get(`${category.id} false`) ?? 0),
-    }
-  })
+  const filed = await models.$queryRaw<{ id: string; labelCount: number; unsortedCount: number }[]>`
+    SELECT id::text, count(*)::int AS "labelCount",
+      count(*) FILTER (WHERE id = ANY("unsortedIds"))::int AS "unsortedCount"
+    FROM "Judgment", unnest("categoryIds") id
+    WHERE "projectId" = ${projectId} AND state = 'settled' GROUP BY id`
+  const counts = new Map(filed.map((row) => [row.id, row]))
+  return categories.map((category) => ({
+    ...category,
+    labelCount: 0,
+    unsortedCount: 0,
+    ...counts.get(category.id),
+  }))
 }

@@ -62,8 +62,11 @@ export function planChange(change: Change, categories: Category[]): Plan {
         const [name, definition] = names[change.language]
         return { name, definition }
       })
-      // A team's own definition outranks the starter's.
-      return { ...planImport(listed, categories), updates: [] }
+      // A team's own definition outranks the starter's, so all that can change is the archive.
+      const { creates } = planImport(listed, categories)
+      const names = listed.map(({ name }) => asRead(name))
+      const known = categories.filter(({ name }) => names.includes(asRead(name)))
+      return { creates, updates: known.flatMap((one) => updateOf(one, { archived: false })) }
     }
   }
 }

@@ -5,6 +5,7 @@ import {
   categoryList,
   categoryParams,
   filing,
+  filingReply,
 } from '../../contract/taxonomy.js'
 import type { Context } from '../../platform/context.js'
 import { CURATE, READ, REVIEW, route, type Route } from '../../platform/http/route.js'
@@ -63,16 +64,14 @@ export function taxonomyRoutes(context: Context): Route[] {
       summary: 'File notes under categories, or take them out',
       rule: CURATE,
       body: filing,
+      reply: filingReply,
       audit: ({ body }) => ({
         action: 'category.file',
         subject: 'notes',
         detail: { count: body.labelIds.length },
       }),
-      async handle({ caller: { projectId }, body }) {
-        await changeTaxonomy(context, projectId, (tx) => fileLabels(tx, projectId, body))
-        context.realtime.changed(projectId, 'labels')
-        return {}
-      },
+      handle: ({ caller: { projectId }, body }) =>
+        changeTaxonomy(context, projectId, (tx) => fileLabels(tx, projectId, body)),
     }),
   ]
 }

@@ -2,14 +2,7 @@ import * as z from 'zod'
 import { categoryFields, version, type Version } from '../../contract/taxonomy.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
-import {
-  markSorted,
-  markUnsorted,
-  movedFiling,
-  moveFilings,
-  noteCategoriesChanged,
-  returnFilings,
-} from '../labels/index.js'
+import { countUses, markSorted, markUnsorted, rejudgeCategories } from '../labels/index.js'
 import { requireSoundNames } from './names.js'
 
 const MOST_LISTED = 200
@@ -25,7 +18,7 @@ const undoRecord = z.object({
   ),
   createdIds: z.array(z.string()),
   unsorted: z.array(z.object({ categoryId: z.string(), labelIds: z.array(z.int()) })),
-  merge: z.object({ targetId: z.string(), moved: z.array(movedFiling) }).optional(),
+  merge: z.object({ targetId: z.string() }).optional(),
   splitFrom: z.string().optional(),
 })
 export type UndoRecord = z.infer<typeof undoRecord>
@@ -61,27 +54,36 @@ export async function undoVersion(tx: Models, projectId: number, number: number)
     where: { projectId_number: { projectId, number } },
     data: { undone: true },
   })
-  const { before, createdIds, unsorted, merge, splitFrom } = undoRecord.parse(undo)
-  const touchedIds = [...before.map(({ id }) => id), ...createdIds]
-  await noteCategoriesChanged(tx, merge ? [...touchedIds, merge.targetId] : touchedIds)
+  const record = undoRecord.parse(undo)
+  const { before, createdIds, unsorted, merge, splitFrom } = record
   for (const { id, fields } of before) await tx.category.updateMany({ where: { id }, data: fields })
-  if (merge) {
-    await returnFilings(tx, merge.moved, merge.targetId)
-    // A label saved during the merge may have meant any of its categories.
-    await markUnsorted(tx, merge.targetId, createdAt)
-  }
+  // A label saved during the merge may have meant any of its categories.
+  if (merge) await markUnsorted(tx, projectId, merge.targetId, createdAt)
   for (const { categoryId, labelIds } of unsorted) await markSorted(tx, categoryId, labelIds)
-  await removeCreated(tx, createdIds, splitFrom)
+  await removeCreated(tx, projectId, createdIds, splitFrom)
   await requireSoundNames(tx, projectId)
+  await followVersion(tx, projectId, record)
 }
 
-async function removeCreated(tx: Models, ids: string[], splitFrom: string | undefined) {
-  const where = { id: { in: ids } }
+/** Judges again the traces in every category that a version, or its undoing, touches. */
+export function followVersion(tx: Models, projectId: number, record: UndoRecord): Promise<void> {
+  return rejudgeCategories(tx, projectId, [
+    ...record.before.map(({ id }) => id),
+    ...record.createdIds,
+    ...record.unsorted.map(({ categoryId }) => categoryId),
+    ...(record.merge ? [record.merge.targetId] : []),
+  ])
+}
+
+/** A category that has notes goes back into the one that it was split from, or to the archive. */
+async function removeCreated(tx: Models, projectId: number, ids: string[], splitFrom?: string) {
   if (splitFrom && (await tx.category.count({ where: { id: splitFrom } }))) {
-    await moveFilings(tx, ids, splitFrom)
-    await tx.category.updateMany({ where, data: { mergedInto: splitFrom } })
+    await tx.category.updateMany({ where: { id: { in: ids } }, data: { mergedInto: splitFrom } })
     return
   }
-  await tx.category.deleteMany({ where: { ...where, labels: { none: {} } } })
-  await tx.category.updateMany({ where, data: { archived: true } })
+  for (const id of ids) {
+    const { settled, unsettled } = await countUses(tx, projectId, id)
+    if (settled + unsettled === 0) await tx.category.deleteMany({ where: { id } })
+    else await tx.category.updateMany({ where: { id }, data: { archived: true } })
+  }
 }

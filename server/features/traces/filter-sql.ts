@@ -22,14 +22,12 @@ export function searchPattern(text: string): string {
   })
 }
 
-export const SETTLED_VERDICT = `(SELECT verdict::text FROM "Label" WHERE "traceKey" = trace.key AND settled AND NOT "awaitsSecond")`
+/** `pass`, `fail`, `disputed` or null. A label that awaits a second opinion must not show. */
+export const VERDICT = `(SELECT coalesce(verdict::text, nullif(state::text, 'waiting'))
+  FROM "Judgment" WHERE "traceKey" = trace.key)`
 
 // Scalar subqueries are always looked up row by row, where EXISTS may be planned as a whole-table hash.
 const hasRow = (source: string) => `(SELECT true FROM ${source} LIMIT 1) IS NOT NULL`
-
-export const IS_LABELLED = hasRow(
-  `"Label" WHERE "traceKey" = trace.key AND NOT withdrawn AND NOT "awaitsSecond"`,
-)
 
 export function inConversation(projectId: number, id: string, bind: Bind): string {
   const keys = [
@@ -84,12 +82,9 @@ export function filterSql(projectId: number, filter: TraceFilter, bind: Bind): s
     outcome && `${bind(outcome)} IN (${outcomesOn('trace.key')})`,
     without && `${bind(without)} NOT IN (${outcomesOn(EVERY_TURN)})`,
     hasScore(filter, bind),
-    verdict === 'unlabelled'
-      ? `NOT (${IS_LABELLED})`
-      : verdict && `${SETTLED_VERDICT} = ${bind(verdict)}`,
+    verdict && `coalesce(${VERDICT}, 'unlabelled') = ${bind(verdict)}`,
     category &&
-      hasRow(`"Label" label JOIN "LabelCategory" ON "labelId" = label.id
-              WHERE "traceKey" = trace.key AND NOT "awaitsSecond" AND "categoryId" = ${bind(category)}`),
+      hasRow(`"Judgment" WHERE "traceKey" = trace.key AND ${bind(category)} = ANY("categoryIds")`),
     search && containsText(search, bind),
   ]
   return [`trace."projectId" = ${bind(projectId)}`, ...conditions.filter(Boolean)].join(' AND ')

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { traceListQuery, TracePage, TraceRow } from '../../contract/browse.js'
 import type { Sql } from '../../platform/database/types.js'
 import { readCursor, writeCursor } from '../../platform/http/cursor.js'
-import { IS_LABELLED, searchPattern, SETTLED_VERDICT, statement } from './filter-sql.js'
+import { searchPattern, statement, VERDICT } from './filter-sql.js'
 import { scanTraces } from './scan-traces.js'
 
 const EXCERPT_LENGTH = 240
@@ -27,7 +27,7 @@ async function readRows(sql: Sql, keys: string[], search?: string): Promise<Trac
           ${excerpt('question', pattern)} AS question, ${excerpt('answer', pattern)} AS answer,
           (SELECT coalesce(json_agg(json_build_object('kind', kind) ORDER BY kind), '[]')
            FROM "Signal" WHERE "traceKey" = trace.key) AS signals,
-          coalesce(${SETTLED_VERDICT}, CASE WHEN ${IS_LABELLED} THEN 'disputed' END) AS verdict,
+          ${VERDICT} AS verdict,
           (SELECT status = 'open' FROM "Item" WHERE "traceKey" = trace.key) IS TRUE AS queued
         FROM unnest(${bind(keys)}::uuid[]) WITH ORDINALITY wanted(key, place),
           LATERAL (SELECT * FROM "Trace" WHERE key = wanted.key OFFSET 0) trace

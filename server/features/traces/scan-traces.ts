@@ -35,7 +35,7 @@ async function narrowestSource(sql: Sql, { projectId, filter }: Scan): Promise<S
   }
   if (category || verdict === 'pass' || verdict === 'fail') {
     const { rows } = await sql.query<{ traceKey: string }>(
-      `SELECT "traceKey" FROM "Label" WHERE "projectId" = $1 ORDER BY id LIMIT ${FEW_LABELS + 1}`,
+      `SELECT "traceKey" FROM "Judgment" WHERE "projectId" = $1 AND state = 'settled' LIMIT ${FEW_LABELS + 1}`,
       [projectId],
     )
     if (rows.length <= FEW_LABELS) {

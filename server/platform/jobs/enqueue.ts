@@ -16,7 +16,7 @@ export interface JobEntries {
   rollup: string
   /** The id of a project whose labels have changed. */
   refit: number
-  /** The key of a trace whose labels were written, settled or filed, or their categories changed. */
+  /** The key of a trace whose judgment changed, or one of its categories. */
   'labels-changed': string
   /** The key of a trace that has new OTLP parts. */
   normalize: string

@@ -2,6 +2,7 @@ import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import type { Models } from '../../../platform/database/types.js'
 import { enqueueLater } from '../../../platform/jobs/enqueue.js'
+import { readSettled } from '../../labels/index.js'
 import { changeDatasets, lockDataset } from '../datasets.js'
 import { storeCases } from '../store-cases.js'
 import { OWED_CASES, type OwedCases } from './rule.js'
@@ -22,7 +23,7 @@ export function applyRules(context: Context) {
     // The rule may have changed, or a case been removed, while this waited.
     const owed = await tx.$queryRawUnsafe<OwedCases[]>(OWED_CASES, labelIds)
     const ids = owed.find(({ name }) => name === address.name)?.labelIds ?? []
-    const labels = await tx.label.findMany({ where: { id: { in: ids } }, orderBy: { id: 'asc' } })
+    const labels = await readSettled(tx, { labelId: { in: ids } })
     await storeCases(tx, address, labels, clock.now())
   }
 

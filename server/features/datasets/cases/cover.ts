@@ -15,12 +15,12 @@ export async function coverTaxonomy(
 ): Promise<Coverage> {
   const uncovered = await models.$queryRaw<{ id: string; name: string }[]>`
     WITH held AS MATERIALIZED (
-      SELECT "labelId", CASE WHEN "labelId" IS NULL THEN content->'categories' END AS categories
+      SELECT "labelId", "traceKey", CASE WHEN "labelId" IS NULL THEN content->'categories' END AS categories
       FROM "Case" WHERE "datasetId" = ${datasetId} AND NOT retired
     )
     SELECT id::text, name FROM "Category"
     WHERE "projectId" = ${projectId} AND NOT archived AND "mergedInto" IS NULL
-      AND id NOT IN (SELECT DISTINCT "categoryId" FROM held JOIN "LabelCategory" USING ("labelId"))
+      AND id NOT IN (SELECT unnest("categoryIds") FROM held JOIN "Judgment" USING ("traceKey") WHERE held."labelId" IS NOT NULL)
       AND name NOT IN (SELECT DISTINCT one->>'name' FROM held, jsonb_array_elements(categories) one)
     ORDER BY position`
 
@@ -36,13 +36,12 @@ export async function coverTaxonomy(
 function readCandidates(models: Models, datasetId: number, categoryId: string) {
   return models.$queryRaw<Proposal[]>`
     SELECT label."traceId", left(trace.question, 600) AS question, label.note
-    FROM "LabelCategory" filed
-    JOIN "Label" label ON label.id = filed."labelId" AND label.settled
+    FROM "Judgment" label
     JOIN "Trace" trace ON trace.key = label."traceKey"
-    WHERE filed."categoryId" = ${categoryId}::uuid
+    WHERE label."categoryIds" @> ARRAY[${categoryId}::uuid]
       AND NOT EXISTS (SELECT FROM "Case" WHERE "traceKey" = trace.key AND "datasetId" = ${datasetId})
       AND NOT EXISTS (SELECT FROM "RemovedCase" WHERE "traceKey" = trace.key AND "datasetId" = ${datasetId})
-    ORDER BY label.correction IS NULL, label.highlights = '[]', label.id DESC
+    ORDER BY label.correction IS NULL, label.highlights = '[]', label."firstLabelId" DESC
     LIMIT ${CANDIDATES}`
 }
 

@@ -1,6 +1,7 @@
 import { caseContent, type CaseContent } from '../../../contract/cases.js'
 import type { LabelExportFormat } from '../../../contract/datasets.js'
 import type { Models } from '../../../platform/database/types.js'
+import { readSettled } from '../../labels/index.js'
 import { buildCases } from '../build-cases.js'
 import { csvTable } from './csv-table.js'
 import { JUDGEMENT_COLUMNS } from './csv.js'
@@ -22,31 +23,28 @@ export async function* writeLabels(
 }
 
 async function* readJudgements(models: Models, projectId: number): AsyncIterable<CaseContent[]> {
+  const categories = await models.category.findMany({
+    where: { projectId },
+    orderBy: { position: 'asc' },
+  })
   let after = 0
   for (;;) {
-    const labels = await models.label.findMany({
-      where: { projectId, settled: true, id: { gt: after } },
-      include: {
-        categories: {
-          select: { category: { select: { id: true, name: true, definition: true } } },
-          orderBy: { category: { position: 'asc' } },
-        },
-      },
-      orderBy: { id: 'asc' },
-      take: LABELS_AT_ONCE,
-    })
+    const where = { projectId, firstLabelId: { gt: after } }
+    const labels = await readSettled(models, where, LABELS_AT_ONCE)
     const last = labels.at(-1)
     if (!last) return
-    after = last.id
+    after = last.firstLabelId
 
     const judged = await buildCases(models, projectId, labels)
-    yield labels.map(({ id, verdict, note, correction, traceId, annotator, categories }) => {
-      const origin = { traceId, annotator, labelId: id }
-      const content = judged.get(id) ?? { verdict, input: [], note, correction, origin }
-      return caseContent.parse({
-        ...content,
-        categories: categories.map(({ category }) => category),
-      })
-    })
+    yield labels.map(
+      ({ labelId: id, verdict, note, correction, traceId, annotator, categoryIds }) => {
+        const origin = { traceId, annotator, labelId: id }
+        const content = judged.get(id) ?? { verdict, input: [], note, correction, origin }
+        return caseContent.parse({
+          ...content,
+          categories: categories.filter((category) => categoryIds.includes(category.id)),
+        })
+      },
+    )
   }
 }

@@ -1,66 +1,66 @@
 import type { Measure, PairAgreement } from '../../../contract/agreement.js'
-import type { Sql } from '../../../platform/database/types.js'
-import {
-  cohensKappa,
-  observedAgreement,
-  type YesCounts,
-} from '../../../platform/statistics/kappa.js'
+import type { Database } from '../../../platform/database/types.js'
+import { cohensKappa, observedAgreement } from '../../../platform/statistics/kappa.js'
+import { readTaxonomy, survivorsOf, type Taxonomy } from '../categories.js'
+import { blindPair, type LabelHistory, type Opinion } from './blind-pair.js'
 import { LATEST_LABELS } from './latest-labels.js'
 
-// Only a trace's first two labels, as first written: a revision, or a lead's third label, may
-// have been made with the others in view. A row without a category counts fail verdicts.
-const YES_COUNTS = `
-  WITH twice AS (
-    SELECT (array_agg(id ORDER BY id))[1:2] AS ids FROM (${LATEST_LABELS}) latest
-    GROUP BY "traceKey" HAVING count(*) > 1
-  ), pairs AS (
-    SELECT ARRAY[a.annotator, b.annotator] AS annotators,
-      one.verdict = 'fail' AS "firstFails", other.verdict = 'fail' AS "secondFails",
-      one."categoryIds" AS "firstChose", other."categoryIds" AS "secondChose"
-    FROM twice
-    JOIN "Label" a ON a.id = ANY (ids)
-    JOIN "Label" b ON b.id = ANY (ids) AND a.annotator < b.annotator
-    JOIN "LabelRevision" one ON one."labelId" = a.id AND one.revision = 1
-    JOIN "LabelRevision" other ON other."labelId" = b.id AND other.revision = 1
-  )
-  SELECT annotators, NULL::uuid AS id, NULL AS name, count(*)::int AS traces,
-    count(*) FILTER (WHERE "firstFails")::int AS first,
-    count(*) FILTER (WHERE "secondFails")::int AS second,
-    count(*) FILTER (WHERE "firstFails" AND "secondFails")::int AS both
-  FROM pairs GROUP BY annotators
-  UNION ALL
-  SELECT annotators, id, name, count(*)::int,
-    count(*) FILTER (WHERE id = ANY ("firstChose"))::int,
-    count(*) FILTER (WHERE id = ANY ("secondChose"))::int,
-    count(*) FILTER (WHERE id = ANY ("firstChose") AND id = ANY ("secondChose"))::int
-  FROM pairs JOIN "Category" ON "projectId" = $1 AND id = ANY ("firstChose" || "secondChose")
-  GROUP BY annotators, id
-  ORDER BY traces DESC, name NULLS FIRST, annotators`
+const HISTORIES = `
+  SELECT json_agg(json_build_object('annotator', annotator, 'revisions', (
+      SELECT json_agg(json_build_object(
+        'fails', verdict = 'fail', 'categoryIds', "categoryIds", 'isUndo', restores IS NOT NULL,
+        'at', date_part('epoch', "createdAt")) ORDER BY revision)
+      FROM "LabelRevision" WHERE "labelId" = shared.id)
+    ) ORDER BY id) AS labels
+  FROM (
+    SELECT *, count(*) OVER (PARTITION BY "traceKey") AS together FROM (${LATEST_LABELS}) latest
+  ) shared
+  WHERE together > 1 GROUP BY "traceKey"`
 
-type Row = Omit<YesCounts, 'total'> & { annotators: [string, string]; traces: number } & (
-    { id: null; name: null } | { id: string; name: string }
-  )
+type Pair = [Opinion, Opinion]
 
-function measure(counts: YesCounts): Measure {
+function measure(pairs: Pair[], saysYes: (opinion: Opinion) => boolean): Measure {
+  const counts = {
+    total: pairs.length,
+    first: pairs.filter(([one]) => saysYes(one)).length,
+    second: pairs.filter(([, other]) => saysYes(other)).length,
+    both: pairs.filter((pair) => pair.every(saysYes)).length,
+  }
   return { agreement: observedAgreement(counts), kappa: cohensKappa(counts) }
 }
 
+/** Those that either annotator chose, the most used first. */
+function byCategory(pairs: Pair[], taxonomy: Taxonomy): PairAgreement['categories'] {
+  const chosenIds = new Set(pairs.flat().flatMap(({ categoryIds }) => categoryIds))
+  const categories = [...chosenIds].map((id) => {
+    const chose = ({ categoryIds }: Opinion) => categoryIds.includes(id)
+    const used = pairs.filter((pair) => pair.some(chose)).length
+    return { id, name: taxonomy.get(id)?.name ?? '', used, ...measure(pairs, chose) }
+  })
+  return categories.toSorted((a, b) => b.used - a.used || a.name.localeCompare(b.name))
+}
+
 /** The pairs that share most traces come first. */
-export async function readAgreement(sql: Sql, projectId: number): Promise<PairAgreement[]> {
-  const { rows } = await sql.query<Row>(YES_COUNTS, [projectId])
-  const pairs = new Map<string, PairAgreement>()
-  // The order puts a pair's verdicts before its categories.
-  for (const row of rows) {
-    const { annotators, traces } = row
+export async function readAgreement(db: Database, projectId: number): Promise<PairAgreement[]> {
+  const taxonomy = await readTaxonomy(db.prisma, projectId)
+  const { rows } = await db.pool.query<{ labels: LabelHistory[] }>(HISTORIES, [projectId])
+  const shared = new Map<string, { annotators: [string, string]; pairs: Pair[] }>()
+  for (const { labels } of rows) {
+    const [one, other] = blindPair(labels)
+      .map((opinion) => ({ ...opinion, categoryIds: survivorsOf(taxonomy, opinion.categoryIds) }))
+      .toSorted((a, b) => (a.annotator < b.annotator ? -1 : 1))
+    if (!one || !other) continue
+    const annotators: [string, string] = [one.annotator, other.annotator]
     const key = JSON.stringify(annotators)
-    const pair = pairs.get(key)
-    if (row.id === null) {
-      const verdict = measure({ ...row, total: traces })
-      pairs.set(key, { annotators, shared: traces, verdict, categories: [] })
-    } else if (pair) {
-      const measured = measure({ ...row, total: pair.shared })
-      pair.categories.push({ id: row.id, name: row.name, used: traces, ...measured })
-    }
+    if (!shared.has(key)) shared.set(key, { annotators, pairs: [] })
+    shared.get(key)?.pairs.push([one, other])
   }
-  return [...pairs.values()]
+  const agreements = [...shared.values()].map(({ annotators, pairs }) => ({
+    annotators,
+    shared: pairs.length,
+    verdict: measure(pairs, ({ fails }) => fails),
+    categories: byCategory(pairs, taxonomy),
+  }))
+  const namesOf = ({ annotators }: PairAgreement) => annotators.join(' ')
+  return agreements.toSorted((a, b) => b.shared - a.shared || namesOf(a).localeCompare(namesOf(b)))
 }

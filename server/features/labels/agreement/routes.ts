@@ -12,7 +12,7 @@ export function agreementRoutes({ db }: Context): Route[] {
       summary: "Measure Cohen's kappa for each pair of annotators",
       rule: OVERSEE,
       reply: agreementReply,
-      handle: async ({ caller }) => ({ pairs: await readAgreement(db.pool, caller.projectId) }),
+      handle: async ({ caller }) => ({ pairs: await readAgreement(db, caller.projectId) }),
     }),
     route({
       method: 'get',

@@ -8,7 +8,7 @@ export async function readFailureRate({ db }: Context, projectId: number): Promi
   const periods = await latestPeriods(db.pool, projectId)
   const samples = await Promise.all(periods.map((period) => readSample(db.pool, projectId, period)))
   const categories = await db.prisma.category.findMany({
-    where: { projectId, mergedInto: null },
+    where: { projectId, mergedInto: null, archived: false },
     select: { id: true, name: true },
     orderBy: { position: 'asc' },
   })
@@ -24,5 +24,3 @@ export async function readFailureRate({ db }: Context, projectId: number): Promi
   const start = first?.occurredAt.toISOString() ?? rate.shareOf.start
   return { ...rate, shareOf: { ...rate.shareOf, start } }
 }
-
-/** The periods that the random lane walks, newest first. Each costs one look in the index. */

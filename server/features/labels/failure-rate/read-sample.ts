@@ -5,7 +5,7 @@ import { RANKS_READ, sizeFromRanks } from '../../../platform/statistics/size-fro
 const APPROVING_KINDS = ['thumb_up', 'copy']
 
 export interface Drawn {
-  /** Null until the trace has a settled label. */
+  /** Null until the trace is settled. */
   verdict: 'pass' | 'fail' | null
   samplingRate: number
   signalled: boolean
@@ -25,15 +25,14 @@ export async function readSample(
   period: number,
 ): Promise<PeriodSample> {
   const { rows: drawn } = await sql.query<Drawn>(
-    `SELECT label.verdict, trace."samplingRate",
+    `SELECT judgment.verdict, trace."samplingRate",
        EXISTS (
          SELECT FROM "Signal" WHERE "traceKey" = trace.key AND kind <> ALL($3::text[])
        ) AS signalled,
-       ARRAY(SELECT "categoryId"::text FROM "LabelCategory" WHERE "labelId" = label.id)
-         AS "categoryIds"
+       coalesce(judgment."categoryIds", '{}')::text[] AS "categoryIds"
      FROM "Sample" sample
      JOIN "Trace" trace ON trace.key = sample."traceKey"
-     LEFT JOIN "Label" label ON label."traceKey" = sample."traceKey" AND label.settled
+     LEFT JOIN "Judgment" judgment ON judgment."traceKey" = sample."traceKey"
      WHERE sample."projectId" = $1 AND sample.period = $2`,
     [projectId, period, APPROVING_KINDS],
   )

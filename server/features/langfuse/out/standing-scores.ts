@@ -63,7 +63,7 @@ async function voteScores(sql: Sql, keys: string[]): Promise<StandingScore[]> {
   })
 }
 
-interface SettledLabel {
+interface SettledJudgment {
   traceKey: string
   annotator: string
   verdict: string
@@ -73,12 +73,11 @@ interface SettledLabel {
 }
 
 async function labelScores(sql: Sql, keys: string[]): Promise<StandingScore[]> {
-  const { rows } = await sql.query<SettledLabel>(
+  const { rows } = await sql.query<SettledJudgment>(
     `SELECT "traceKey", annotator, verdict, note, correction, (
        SELECT jsonb_agg(jsonb_build_object('id', category.id, 'name', category.name))
-       FROM "LabelCategory" JOIN "Category" category ON category.id = "categoryId"
-       WHERE "labelId" = label.id) AS categories
-     FROM "Label" label WHERE "traceKey" = ANY($1::uuid[]) AND settled`,
+       FROM "Category" category WHERE category.id = ANY(judgment."categoryIds")) AS categories
+     FROM "Judgment" judgment WHERE "traceKey" = ANY($1::uuid[]) AND state = 'settled'`,
     [keys],
   )
   return rows.flatMap(({ traceKey, annotator, verdict, note, correction, categories }) => {

@@ -80,14 +80,14 @@ async function prepareFit(sql: Sql, projectId: number, now: Date): Promise<Fit |
 
 async function readLabels(sql: Sql, projectId: number): Promise<SettledLabel[]> {
   const { rows } = await sql.query<SettledLabel>(
-    `SELECT label."traceKey", label.verdict = 'fail' AS failed,
-            date_part('epoch', label."updatedAt") * 1000 AS "updatedAt",
+    `SELECT judgment."traceKey", judgment.verdict = 'fail' AS failed,
+            date_part('epoch', judgment."decidedAt") * 1000 AS "updatedAt",
             (SELECT coalesce(jsonb_agg(jsonb_build_object('kind', kind, 'verified', verified)), '[]')
-             FROM "Signal" WHERE "traceKey" = label."traceKey") AS signals
-     FROM "Label" label
-     WHERE label."projectId" = $1 AND label.settled
-       AND coalesce((SELECT environment FROM "Trace" WHERE key = label."traceKey"), $2) = $2
-     ORDER BY label.id DESC LIMIT ${MOST_LABELS}`,
+             FROM "Signal" WHERE "traceKey" = judgment."traceKey") AS signals
+     FROM "Judgment" judgment
+     WHERE judgment."projectId" = $1 AND judgment.state = 'settled'
+       AND coalesce((SELECT environment FROM "Trace" WHERE key = judgment."traceKey"), $2) = $2
+     ORDER BY judgment."firstLabelId" DESC LIMIT ${MOST_LABELS}`,
     [projectId, PRODUCTION],
   )
   return rows

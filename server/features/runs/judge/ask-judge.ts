@@ -10,7 +10,7 @@ import type { PinnedTrace } from '../../traces/index.js'
 import { noteFailure, spend, untilTomorrow } from './budget.js'
 import { clip } from './clip.js'
 import { systemMessage } from './instructions.js'
-import { examplesOf, withPins } from './labelled.js'
+import { standingExamples, withPins } from './labelled.js'
 import { traceData } from './trace-data.js'
 
 const TRACE_ROOM = 40_000
@@ -32,9 +32,11 @@ interface Request {
   settle: (result: Judgement | null) => Promise<unknown>
 }
 
-async function messagesFor({ db: { prisma } }: Context, { version, trace }: Request) {
+async function messagesFor({ db }: Context, { version, trace }: Request) {
+  const { prisma } = db
+  const standing = await standingExamples(db, version)
   const examples = []
-  for (const { fails, note, trace } of await withPins(prisma, examplesOf(version))) {
+  for (const { fails, note, trace } of await withPins(prisma, standing)) {
     const shown = await traceData(prisma, trace, EXAMPLE_ROOM)
     examples.push({ trace: shown, fails, note: clip(note ?? '', 400) })
   }

@@ -1,6 +1,8 @@
 import * as z from 'zod'
-import type { Models, Sql } from '../../../platform/database/types.js'
+import type { JudgeVersion } from '../../../generated/prisma/client.js'
+import type { Database, Models, Sql } from '../../../platform/database/types.js'
 import { splitOf } from '../../datasets/index.js'
+import { readTaxonomy } from '../../labels/index.js'
 import { pinnedTrace } from '../../traces/index.js'
 
 const MOST_READ = 2000
@@ -24,11 +26,15 @@ export interface Labelled extends LabelReference {
   conversation: string
 }
 
-const FILED = `SELECT FROM "LabelCategory" WHERE "labelId" = label.id AND NOT unsorted`
-const IN_CATEGORY = `label.verdict = 'fail' AND EXISTS (${FILED} AND "categoryId" = $2)`
-// A failure that is not filed yet may well belong to the category.
-const OUTSIDE_CATEGORY = `(label.verdict = 'pass' OR EXISTS (${FILED}) AND NOT EXISTS (
-  SELECT FROM "LabelCategory" WHERE "labelId" = label.id AND "categoryId" = $2))`
+/**
+ * SQL for whether a `judgment` has the failure of category $2, or null if nobody can tell: a failure
+ * that is not filed yet, or waits for a re-sort, may well belong to it.
+ */
+const HAS_FAILURE = `CASE
+  WHEN judgment.verdict = 'pass' THEN false
+  WHEN $2::uuid = ANY(judgment."unsortedIds") THEN NULL
+  WHEN $2::uuid = ANY(judgment."categoryIds") THEN true
+  WHEN judgment.filed AND NOT judgment."categoryIds" <@ judgment."unsortedIds" THEN false END`
 
 interface Wanted {
   projectId: number
@@ -37,19 +43,19 @@ interface Wanted {
   applies: string
 }
 
-/** The latest settled labels that have the category's failure, or that do not. */
+/** The latest settled traces that have the category's failure, or that do not. */
 export async function readLabelled(sql: Sql, wanted: Wanted, fails: boolean): Promise<Labelled[]> {
   const { rows } = await sql.query<Labelled>(
-    `SELECT label.id AS "labelId", label.revision, ${fails} AS fails, label."traceKey", label."traceId",
+    `SELECT judgment."labelId", past.revision, ${fails} AS fails, judgment."traceKey", judgment."traceId",
        coalesce(pinned->>'conversationId', held."conversationId") AS "conversationId",
-       coalesce(held."conversationKey", label."traceKey") AS conversation
-     FROM "Label" label
-       JOIN "LabelRevision" past ON past."labelId" = label.id AND past.revision = label.revision
-       JOIN "Trace" held ON held.key = label."traceKey",
-       LATERAL (SELECT label."traceKey" AS key, pinned->'steps' AS steps) trace
-     WHERE label."projectId" = $1 AND label.settled AND ${fails ? IN_CATEGORY : OUTSIDE_CATEGORY}
+       coalesce(held."conversationKey", judgment."traceKey") AS conversation
+     FROM "Judgment" judgment
+       JOIN "LabelRevision" past ON past."labelId" = judgment."labelId" AND past.revision = judgment."labelRevision"
+       JOIN "Trace" held ON held.key = judgment."traceKey",
+       LATERAL (SELECT judgment."traceKey" AS key, pinned->'steps' AS steps) trace
+     WHERE judgment."projectId" = $1 AND judgment.state = 'settled' AND ${HAS_FAILURE} = ${fails}
        AND pinned->>'answer' <> '' AND ${wanted.applies}
-     ORDER BY label.id DESC LIMIT ${MOST_READ}`,
+     ORDER BY judgment."firstLabelId" DESC LIMIT ${MOST_READ}`,
     [wanted.projectId, wanted.categoryId],
   )
   return rows
@@ -74,6 +80,41 @@ export async function chooseExamples(sql: Sql, projectId: number, categoryId: st
   return examples
 }
 
+/**
+ * Each reference with what the team holds about its trace now. Those that were withdrawn, disputed
+ * or unfiled since are left out.
+ */
+export async function asJudgedNow<Reference extends LabelReference>(
+  { prisma, pool }: Database,
+  { projectId, categoryId }: { projectId: number; categoryId: string | null },
+  references: Reference[],
+) {
+  if (!categoryId || references.length === 0) return []
+  const survivorId = (await readTaxonomy(prisma, projectId)).get(categoryId)?.id ?? categoryId
+  const { rows } = await pool.query<{ id: number; fails: boolean; note: string | null }>(
+    `SELECT label.id, ${HAS_FAILURE} AS fails, judgment.note
+     FROM "Label" label JOIN "Judgment" judgment USING ("traceKey")
+     WHERE label.id = ANY($1::int[]) AND ${HAS_FAILURE} IS NOT NULL`,
+    [references.map(({ labelId }) => labelId), survivorId],
+  )
+  const byLabel = new Map(rows.map(({ id, ...judged }) => [id, judged]))
+  return references.flatMap((reference) => {
+    const judged = byLabel.get(reference.labelId)
+    return judged ? [{ ...reference, ...judged }] : []
+  })
+}
+
+/** A version's examples, without those whose judgment no longer says what they were chosen for. */
+export async function standingExamples(db: Database, version: JudgeVersion) {
+  const examples = examplesOf(version)
+  if (examples.length === 0) return []
+  const judge = await db.prisma.judge.findUniqueOrThrow({ where: { id: version.judgeId } })
+  const judged = await asJudgedNow(db, judge, examples)
+  return judged.filter(({ labelId, fails }) =>
+    examples.some((example) => example.labelId === labelId && example.fails === fails),
+  )
+}
+
 /** What each label judged. One that has been erased is left out. */
 export async function withPins<Reference extends LabelReference>(
   models: Models,
@@ -87,6 +128,6 @@ export async function withPins<Reference extends LabelReference>(
       ({ labelId, revision }) => labelId === reference.labelId && revision === reference.revision,
     )
     if (!found?.pinned) return []
-    return [{ ...reference, note: found.note, trace: pinnedTrace.parse(found.pinned) }]
+    return [{ ...reference, trace: pinnedTrace.parse(found.pinned) }]
   })
 }

@@ -1,19 +1,19 @@
 import type { Calibration, Judge, JudgeDetail } from '../../../contract/judges.js'
 import { JUDGE_FAILS_BELOW } from '../../../contract/traces.js'
-import type { JudgeVerdict } from '../../../generated/prisma/client.js'
+import type { JudgeVerdict, JudgeVersion } from '../../../generated/prisma/client.js'
 import type { Context } from '../../../platform/context.js'
 import { wilson } from '../../../platform/statistics/wilson.js'
 import { measured } from './calibrate.js'
 import { clip } from './clip.js'
 import { findJudge, type StoredJudge } from './judges.js'
-import { examplesOf, withPins } from './labelled.js'
+import { asJudgedNow, examplesOf, standingExamples, withPins } from './labelled.js'
 import { readJudging } from './settings.js'
 
 const shareOf = (right: number, wrong: number) =>
   right + wrong === 0 ? null : wilson(right / (right + wrong), right + wrong)
 
 /** The verdicts that have a score, each with whether it agrees with its label. */
-function scored(verdicts: JudgeVerdict[]) {
+function scored<Verdict extends JudgeVerdict>(verdicts: Verdict[]) {
   return verdicts.flatMap(({ score, ...verdict }) =>
     score === null
       ? []
@@ -38,8 +38,15 @@ function tally(verdicts: JudgeVerdict[]) {
   }
 }
 
-const verdictsOf = ({ db }: Context, judgeId: string) =>
-  db.prisma.judgeVerdict.findMany({ where: { judgeId }, orderBy: { id: 'asc' } })
+/** The latest calibration's verdicts, each against its trace's judgment as it is now. */
+async function verdictsOf({ db }: Context, { id: judgeId, projectId, calibration }: StoredJudge) {
+  const categoryId = measured.parse(calibration)?.categoryId ?? null
+  const stored = await db.prisma.judgeVerdict.findMany({
+    where: { judgeId },
+    orderBy: { id: 'asc' },
+  })
+  return asJudgedNow(db, { projectId, categoryId }, stored)
+}
 
 export async function viewJudge(
   context: Context,
@@ -52,7 +59,7 @@ export async function viewJudge(
   const calibration: Calibration | null = subject && {
     ...subject,
     current: subject.version === version && subject.model === model,
-    ...tally(await verdictsOf(context, id)),
+    ...tally(await verdictsOf(context, judge)),
   }
   const category =
     categoryId === null
@@ -74,18 +81,19 @@ export async function readJudge(
     where: { id: { in: judge.versions.flatMap(examplesOf).map(({ labelId }) => labelId) } },
   })
   const traceIds = new Map(labels.map((label) => [label.id, label.traceId]))
-  const versions = judge.versions.map((version) => ({
+  const viewVersion = async (version: JudgeVersion) => ({
     number: version.number,
     instructions: version.instructions,
     author: version.author,
     createdAt: version.createdAt.toISOString(),
-    examples: examplesOf(version).flatMap(({ labelId, fails }) => {
+    examples: (await standingExamples(context.db, version)).flatMap(({ labelId, fails }) => {
       const traceId = traceIds.get(labelId)
       return traceId === undefined ? [] : { traceId, fails }
     }),
-  }))
+  })
+  const versions = await Promise.all(judge.versions.map(viewVersion))
 
-  const wrong = scored(await verdictsOf(context, id)).filter(({ agrees }) => !agrees)
+  const wrong = scored(await verdictsOf(context, judge)).filter(({ agrees }) => !agrees)
   const disagreements = (await withPins(prisma, wrong)).map((one) => ({
     traceId: one.trace.id,
     labelFails: one.fails,

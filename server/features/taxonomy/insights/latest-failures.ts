@@ -9,25 +9,23 @@ export interface Failure {
   step: string | null
 }
 
-/** Settled failed labels, newest first. A step comes from the trace as the label judged it. */
+/** Settled failures, newest first. A step comes from the trace as it was judged. */
 export function latestFailures(models: Models, projectId: number, limit: number) {
   return models.$queryRaw<Failure[]>`
-    SELECT coalesce(trace."occurredAt", label."createdAt") AS "occurredAt",
-      ARRAY(SELECT category.id::text FROM "LabelCategory" filed
-            JOIN "Category" category ON category.id = filed."categoryId"
-            WHERE filed."labelId" = label.id
-              AND NOT category.archived AND category."mergedInto" IS NULL) AS "categoryIds",
+    SELECT coalesce(trace."occurredAt", judgment."decidedAt") AS "occurredAt",
+      ARRAY(SELECT id::text FROM "Category"
+            WHERE id = ANY(judgment."categoryIds") AND NOT archived) AS "categoryIds",
       jsonb_strip_nulls(jsonb_build_object('model', trace.model, 'environment', trace.environment))
         || coalesce(trace.segments, '{}') AS segments,
       (SELECT coalesce(nullif(step ->> 'name', ''), step ->> 'kind')
-       FROM "LabelRevision" judged, LATERAL (SELECT pinned -> 'steps' -> label."failingStep") _(step)
-       WHERE label."failingStep" IS NOT NULL
-         AND judged."labelId" = label.id AND judged.revision = label.revision) AS step
-    FROM (SELECT id, revision, "traceKey", "createdAt", "failingStep" FROM "Label"
-          WHERE "projectId" = ${projectId} AND settled AND verdict = 'fail'
-          ORDER BY id DESC LIMIT ${limit}) label
-    LEFT JOIN "Trace" trace ON trace.key = label."traceKey"
-    ORDER BY label.id DESC`
+       FROM "LabelRevision" judged, LATERAL (SELECT pinned -> 'steps' -> judgment."failingStep") _(step)
+       WHERE judgment."failingStep" IS NOT NULL
+         AND judged."labelId" = judgment."labelId" AND judged.revision = judgment."labelRevision") AS step
+    FROM (SELECT * FROM "Judgment"
+          WHERE "projectId" = ${projectId} AND state = 'settled' AND verdict = 'fail'
+          ORDER BY "firstLabelId" DESC LIMIT ${limit}) judgment
+    LEFT JOIN "Trace" trace ON trace.key = judgment."traceKey"
+    ORDER BY judgment."firstLabelId" DESC`
 }
 
 export function countUnfiled(failures: Failure[]): number {

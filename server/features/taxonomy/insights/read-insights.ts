@@ -11,11 +11,12 @@ function categoriesWithCases(models: Models, projectId: number) {
   return models.$queryRaw<{ id: string; name: string; cases: number }[]>`
     SELECT category.id::text, category.name, coalesce(covered.cases, 0) AS cases
     FROM "Category" category LEFT JOIN (
-      SELECT filed."categoryId", count(DISTINCT held."traceKey")::int AS cases
+      SELECT "categoryId", count(DISTINCT held."traceKey")::int AS cases
       FROM "Dataset" dataset
       JOIN "Case" held ON held."datasetId" = dataset.id
-      JOIN "LabelCategory" filed ON filed."labelId" = held."labelId"
-      WHERE dataset."projectId" = ${projectId} GROUP BY 1
+      JOIN "Judgment" judgment USING ("traceKey"), unnest(judgment."categoryIds") "categoryId"
+      WHERE dataset."projectId" = ${projectId} AND NOT held.retired AND held."labelId" IS NOT NULL
+      GROUP BY 1
     ) covered ON covered."categoryId" = category.id
     WHERE category."projectId" = ${projectId} AND NOT archived AND "mergedInto" IS NULL
     ORDER BY position`

@@ -3,7 +3,7 @@ import type { Context } from '../../../platform/context.js'
 import { trainClassifier, type Classifier } from '../../../platform/text/classifier.js'
 import { mapPaced } from '../../../platform/text/pace.js'
 import { MOST_CHARACTERS } from '../../../platform/text/words.js'
-import { unfiledNotes, USABLE_NOTE } from './notes-sql.js'
+import { unfiledNotes } from './notes-sql.js'
 
 const NOTES_A_CATEGORY = 60
 const UNFILED_NOTES = 800
@@ -16,8 +16,8 @@ const LESSONS = `
     SELECT * FROM "Category" WHERE "projectId" = $1 AND NOT archived AND "mergedInto" IS NULL
   ), filed AS (
     SELECT newest.*, active.id::text AS category FROM active, LATERAL (
-      SELECT label.id, label.note FROM "LabelCategory" JOIN "Label" label ON label.id = "labelId"
-      WHERE "categoryId" = active.id AND ${USABLE_NOTE}
+      SELECT "labelId" AS id, note FROM "Judgment"
+      WHERE "categoryIds" @> ARRAY[active.id] AND note <> ''
       ORDER BY "labelId" DESC LIMIT ${NOTES_A_CATEGORY}
     ) newest
   ), lessons AS (

@@ -39,10 +39,10 @@ async function readNotes({ db }: Context, projectId: number): Promise<Note[]> {
   const notes: Note[] = []
   for (let start = 0; start < ids.length; start += NOTES_A_READ) {
     const { rows } = await db.pool.query<Note>(
-      `SELECT id, "traceId", left(note, ${MOST_CHARACTERS}) AS text,
+      `SELECT "labelId" AS id, "traceId", left(note, ${MOST_CHARACTERS}) AS text,
          (SELECT concat_ws(' ', left(question, 500), left(answer, 1500))
-          FROM "Trace" WHERE key = label."traceKey") AS context
-       FROM "Label" label WHERE id = ANY($1) AND note IS NOT NULL ORDER BY id`,
+          FROM "Trace" WHERE key = judgment."traceKey") AS context
+       FROM "Judgment" judgment WHERE "labelId" = ANY($1) AND note IS NOT NULL ORDER BY id`,
       [ids.slice(start, start + NOTES_A_READ)],
     )
     notes.push(...rows)
