@@ -89,5 +89,5 @@ test("cannot see, change or file under another project's category", async () => 
   ).toBe(404)
   expect((await app.api('DELETE', `/api/v1/categories/${id}`)).status).toBe(404)
   expect((await file({ labelIds: [await failedLabel()], add: [id] })).status).toBe(422)
-  expect(await prisma.labelCategory.count({ where: { categoryId: id } })).toBe(0)
+  expect(await prisma.filing.count({ where: { categoryId: id } })).toBe(0)
 })

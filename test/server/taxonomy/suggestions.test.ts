@@ -74,12 +74,12 @@ test('groups by the failure, not by the topic of the trace', async () => {
 
 test('groups only standing, unfiled notes of failed labels', async () => {
   expect(await groups()).toEqual([])
-  const [withdrawn, blind, ...kept] = await labelAll(Array(4).fill('Rude tone'))
+  const [withdrawn, ...kept] = await labelAll(Array(3).fill('Rude tone'))
   await label('Rude tone', { verdict: 'pass' })
   await label('Rude tone', { categoryIds: [await category('Tone')] })
-  const { label: labels } = app.context.db.prisma
-  await labels.updateMany({ where: { traceId: withdrawn }, data: { withdrawn: true } })
-  await labels.updateMany({ where: { traceId: blind }, data: { awaitsSecond: true } })
+  await app.api('POST', '/api/v1/labels/undo', { traceId: withdrawn, annotator: 'ann' })
+  await app.api('PATCH', '/api/v1/settings/review', { secondShare: 1 })
+  await label('Rude tone')
   expect((await groups()).map(({ traceIds }) => traceIds)).toEqual([kept])
 })
 
