@@ -1,4 +1,5 @@
 // `npm run bench -- notes DIR`: how well notes are grouped and classified, and how fast.
+import { rejudgeMissing } from '../../server/features/labels/index.js'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as pause } from 'node:timers/promises'
@@ -88,12 +89,12 @@ async function labelTraces(app, rows, traces) {
       annotator: 'bench',
       revision: 1,
       verdict: 'fail',
-      settled: true,
       note,
       createdAt: now,
       updatedAt: now,
     })),
   })
+  await rejudgeMissing(app.context)
   return rows.map((row, index) => ({ ...row, id: labels[index].id }))
 }
 

@@ -104,6 +104,30 @@ test('a lead steps through disagreements, sees all of each label and settles by 
   expect(settled).toMatchObject([{ annotator: 'bo', settledBy: app.admin.email }])
 })
 
+test('a lead changes a settlement, and undoes it', async ({ page }) => {
+  const [{ id: traceId }] = await storeTraces(app, trace({ output: 'Returns are always free.' }))
+  const passed = await post('labels', { traceId, annotator: 'ann', verdict: 'pass' })
+  await post('labels', { traceId, annotator: 'bo', verdict: 'fail', note: 'Only in the EU' })
+  await post('labels/settle', { labelId: passed.id, annotator: 'cy' })
+  const judged = async () =>
+    (await app.api('GET', `/api/v1/judgments?traceId=${traceId}`)).body.judgments[0]
+  const card = (name) => page.getByRole('group', { name, exact: true })
+
+  await openAs(page, app.admin.email, '/queue?tab=team')
+  await page.getByRole('button', { name: 'Show settled' }).click()
+  await expect(card('ann')).toContainText('Chosen by cy')
+  await card('bo').getByRole('button', { name: 'Settle on this' }).click()
+  await expect(card('bo')).toContainText('Chosen by')
+  expect(await judged()).toMatchObject({ verdict: 'fail', note: 'Only in the EU' })
+  expect(await axeFindings(page)).toEqual([])
+  if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT })
+
+  await card('bo').getByRole('button', { name: 'Undo' }).click()
+  await expect.poll(judged).toMatchObject({ state: 'disputed', verdict: null })
+  await page.goto(`${app.url}/traces?trace=${traceId}`)
+  await expect(region(page, 'Judgment')).toContainText('no lead has settled it yet')
+})
+
 test("an annotator's question leads to its trace", async ({ page }) => {
   const [{ id }] = await storeTraces(app, trace({ output: 'Gift cards last a year.' }))
   await post('queue/ask', { traceId: id, annotator: 'ann', question: 'Is one year right?' })

@@ -1,9 +1,9 @@
-import type { Label } from '../../../server/contract/labels.js'
+import type { Note } from './filing.js'
 
 /** The selection after a click on one note. With Shift it reaches back to the `anchor` note. */
 export function toggleNotes(
   selection: ReadonlySet<number>,
-  notes: Label[],
+  notes: Note[],
   clicked: number,
   anchor: number | undefined,
 ): Set<number> {

@@ -1,8 +1,6 @@
 import { css, html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
-import type { Label, LabelPage } from '../../../server/contract/labels.js'
 import type { Category } from '../../../server/contract/taxonomy.js'
-import { api } from '../../platform/api.js'
 import { listenForShortcuts } from '../../platform/shortcuts.js'
 import { subscribe } from '../../platform/subscribe.js'
 import { icons } from '../../ui/icons.js'
@@ -10,7 +8,7 @@ import { PagedList } from '../../ui/paged-list.js'
 import { emptyState } from '../../ui/states.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toastError } from '../../ui/toast.js'
-import { fileNotes, keyAt } from './filing.js'
+import { fileNotes, keyAt, readNotes, type Note } from './filing.js'
 import { strings } from './strings.js'
 import { categoryUrl, traceLink } from './views.js'
 
@@ -55,8 +53,8 @@ export class ReSort extends LitElement {
   private choices: Category[] = []
 
   private readonly notes = new PagedList(this, async () => {
-    const query = { category: this.category.id, unsorted: true, limit: 1 }
-    return { items: (await api.get<LabelPage>('/api/v1/labels', query)).labels }
+    const { items } = await readNotes({ category: this.category.id, unsorted: true, limit: 1 })
+    return { items }
   })
 
   constructor() {
@@ -98,7 +96,7 @@ export class ReSort extends LitElement {
         title: strings.allSorted,
         action: back(strings.backToCategory),
       })
-    const sheet = (notes: Label[]) =>
+    const sheet = (notes: Note[]) =>
       html`<div class="sheet stack" aria-busy=${this.saving}>
         <div class="row">
           <h2>${strings.reSorting(this.category.name)}</h2>
@@ -108,9 +106,9 @@ export class ReSort extends LitElement {
         </div>
         <div class="card stack" aria-live="polite">
           ${notes.map(
-            (label) =>
-              html`<p class="note">${label.note || strings.noNote}</p>
-                ${traceLink(label)}`,
+            (note) =>
+              html`<p class="note">${note.note || strings.noNote}</p>
+                ${traceLink(note)}`,
           )}
         </div>
         <div class="choices stack">

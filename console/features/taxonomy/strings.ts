@@ -37,7 +37,8 @@ export const strings = defineStrings({
     selectAll: 'Select all notes shown',
     selected: (count: number) => `${formatNumber(count)} selected`,
     noNote: 'No note',
-    pass: 'Pass',
+    noLongerFailures: (count: number) =>
+      `${plural(count, 'note')} will not show there: a verdict changed meanwhile.`,
     nothingUnfiled: 'No notes to file',
     nothingUnfiledText:
       'When an annotator fails a trace without a category, the note appears here.',
@@ -92,7 +93,7 @@ export const strings = defineStrings({
     selectAll: '全选已显示的备注',
     selected: (count) => `已选 ${formatNumber(count)} 条`,
     noNote: '没有备注',
-    pass: '通过',
+    noLongerFailures: (count) => `有 ${count} 条备注不会显示在该类别中：其结论刚刚被改动。`,
     nothingUnfiled: '没有待归类的备注',
     nothingUnfiledText: '标注员判定失败但未选类别时，备注会出现在这里。',
     goReview: '去审核',

@@ -1,14 +1,13 @@
-import { html, nothing, type TemplateResult } from 'lit'
+import { html, type TemplateResult } from 'lit'
 import { live } from 'lit/directives/live.js'
-import type { Label } from '../../../server/contract/labels.js'
 import type { Category } from '../../../server/contract/taxonomy.js'
 import { withQuery } from '../../platform/api.js'
 import { hasRole } from '../../platform/session.js'
 import { icons } from '../../ui/icons.js'
 import { emptyState } from '../../ui/states.js'
+import type { Note } from './filing.js'
 import { strings } from './strings.js'
 
-export const UNFILED = { category: 'none', verdict: 'fail' }
 export const NOTES_DRAG_TYPE = 'application/x-tellback-notes'
 
 /** A click with Shift would select the text between two notes instead of the notes. */
@@ -21,7 +20,7 @@ export function categoryUrl(id: string): string {
 }
 
 /** Opens in another tab, so that a selection or a half-read group is kept. */
-export function traceLink({ traceId, question, annotator }: Label): TemplateResult {
+export function traceLink({ traceId, question, annotator }: Note): TemplateResult {
   return html`<a
     class="small truncate"
     target="_blank"
@@ -32,14 +31,14 @@ export function traceLink({ traceId, question, annotator }: Label): TemplateResu
 }
 
 interface NoteRow {
-  label: Label
+  note: Note
   selected: boolean
   alsoIn?: Category[]
   toggle: (event: MouseEvent) => unknown
   drag?: (event: DragEvent) => unknown
 }
 
-export function noteRow({ label, selected, alsoIn = [], toggle, drag }: NoteRow): TemplateResult {
+export function noteRow({ note, selected, alsoIn = [], toggle, drag }: NoteRow): TemplateResult {
   return html`<li
     class="note"
     draggable=${drag !== undefined && hasRole('lead')}
@@ -52,11 +51,10 @@ export function noteRow({ label, selected, alsoIn = [], toggle, drag }: NoteRow)
         .checked=${live(selected)}
         @click=${toggle}
       />
-      <span class=${label.note ? 'text' : 'text muted'}>${label.note || strings.noNote}</span>
+      <span class=${note.note ? 'text' : 'text muted'}>${note.note || strings.noNote}</span>
     </label>
     ${alsoIn.map(({ name }) => html`<span class="chip"><span class="truncate">${name}</span></span>`)}
-    ${label.verdict === 'pass' ? html`<span class="chip success">${strings.pass}</span>` : nothing}
-    ${traceLink(label)}
+    ${traceLink(note)}
   </li>`
 }
 

@@ -2,7 +2,6 @@ import { html, LitElement, nothing } from 'lit'
 import { customElement, property, query, state } from 'lit/decorators.js'
 import { live } from 'lit/directives/live.js'
 import { repeat } from 'lit/directives/repeat.js'
-import type { Label, LabelPage } from '../../../server/contract/labels.js'
 import type { Category } from '../../../server/contract/taxonomy.js'
 import { api } from '../../platform/api.js'
 import { onChanged } from '../../platform/realtime.js'
@@ -20,11 +19,11 @@ import './category-form.js'
 import { categoryList } from './category-list.js'
 import { categoryDetails, noCategories } from './category-views.js'
 import type { OpenChange } from './changes/change-dialog.js'
-import { fileNotes, keyAt } from './filing.js'
+import { fileNotes, keyAt, readNotes, type Note } from './filing.js'
 import { stepThroughNotes, toggleNotes } from './note-selection.js'
 import { strings } from './strings.js'
 import { noteStyles, workbenchStyles } from './styles.js'
-import { keyHints, noNotes, noteRow, NOTES_DRAG_TYPE, UNFILED } from './views.js'
+import { keyHints, noNotes, noteRow, NOTES_DRAG_TYPE } from './views.js'
 
 const SEARCH_MS = 200
 
@@ -44,17 +43,14 @@ export class Workbench extends LitElement {
   private lastToggled?: number
   private filing = false
 
-  private readonly notes = new PagedList(this, async (cursor) => {
-    const filter = this.open ? { category: this.open.id } : UNFILED
-    const search = this.search.trim()
-    const page = await api.get<LabelPage>('/api/v1/labels', {
-      ...filter,
-      search,
+  private readonly notes = new PagedList(this, (cursor) =>
+    readNotes({
+      category: this.open?.id ?? 'none',
+      search: this.search.trim(),
       cursor,
       limit: 100,
-    })
-    return { items: page.labels, nextCursor: page.nextCursor }
-  })
+    }),
+  )
   private readonly searchSoon = throttle(SEARCH_MS, () => this.notes.reload())
 
   constructor() {
@@ -142,7 +138,7 @@ export class Workbench extends LitElement {
     }
   }
 
-  private toggle(notes: Label[], id: number, event: MouseEvent) {
+  private toggle(notes: Note[], id: number, event: MouseEvent) {
     const anchor = event.shiftKey ? this.lastToggled : undefined
     this.selection = toggleNotes(this.selection, notes, id, anchor)
     this.lastToggled = id
@@ -262,15 +258,15 @@ export class Workbench extends LitElement {
     </footer>`
   }
 
-  private renderNotes(notes: Label[]) {
+  private renderNotes(notes: Note[]) {
     const others = this.categories.filter(({ id }) => id !== this.open?.id)
-    const row = (label: Label) =>
+    const row = (note: Note) =>
       noteRow({
-        label,
-        selected: this.selection.has(label.id),
-        alsoIn: others.filter(({ id }) => label.categoryIds.includes(id)),
-        toggle: (event) => this.toggle(notes, label.id, event),
-        drag: (event) => this.startDrag(label.id, event),
+        note,
+        selected: this.selection.has(note.id),
+        alsoIn: others.filter(({ id }) => note.categoryIds.includes(id)),
+        toggle: (event) => this.toggle(notes, note.id, event),
+        drag: (event) => this.startDrag(note.id, event),
       })
     return html`<ul @keydown=${stepThroughNotes}>
       ${repeat(notes, ({ id }) => id, row)}

@@ -2,6 +2,7 @@ import { Task } from '@lit/task'
 import { html, LitElement, nothing } from 'lit'
 import { customElement, property } from 'lit/decorators.js'
 import type { AdjacentTurns } from '../../../server/contract/browse.js'
+import type { JudgmentPage } from '../../../server/contract/judgments.js'
 import type { LabelPage } from '../../../server/contract/labels.js'
 import type { ReviewView } from '../../../server/contract/queue.js'
 import type { CategoryList } from '../../../server/contract/taxonomy.js'
@@ -22,18 +23,19 @@ import { fold } from './fold.js'
 import './raw-spans.js'
 import { sendToReview } from './send-to-review.js'
 import { signalChip } from './trace-chips.js'
-import { detailsView, labelView, replayView, scoresView } from './trace-facts.js'
+import { detailsView, judgmentView, labelView, replayView, scoresView } from './trace-facts.js'
 import { waterfall } from './waterfall.js'
 
 async function readDetail(traceId: string) {
   const view = await api.get<ReviewView>(`/api/v1/review/${encodeURIComponent(traceId)}`)
   if (!view.trace) return null
-  const [turns, { labels }, { categories }] = await Promise.all([
+  const [turns, { labels }, { judgments }, { categories }] = await Promise.all([
     api.get<AdjacentTurns>(`${tracePath(traceId)}/turns`),
     api.get<LabelPage>('/api/v1/labels', { traceId }),
-    api.get<CategoryList>('/api/v1/categories'),
+    api.get<JudgmentPage>('/api/v1/judgments', { traceId }),
+    api.get<CategoryList>('/api/v1/categories', { archived: true }),
   ])
-  return { view, trace: view.trace, turns, labels, categories }
+  return { view, trace: view.trace, turns, labels, judgment: judgments[0], categories }
 }
 type Detail = NonNullable<Awaited<ReturnType<typeof readDetail>>>
 
@@ -45,7 +47,7 @@ function section(title: string, content: unknown) {
   </section>`
 }
 
-function panes({ view, trace, labels, categories }: Detail) {
+function panes({ view, trace, labels, judgment, categories }: Detail) {
   const { id, signals, steps, scores } = trace
   const chips = html`<div class="row wrap">${signals.map(({ kind }) => signalChip(kind))}</div>`
   const comments = view.votes.map(({ comment }) => comment && html`<q dir="auto">${comment}</q>`)
@@ -53,7 +55,8 @@ function panes({ view, trace, labels, categories }: Detail) {
     <tb-conversation .view=${view}></tb-conversation>
     <aside tabindex="0" aria-label=${strings.details}>
       ${section(browseStrings.signals, signals.length > 0 && [chips, comments])}
-      ${section(strings.labels, labels.length > 0 && labels.map((label) => labelView(label, categories)))}
+      ${section(strings.judgment, judgment && judgmentView(judgment, categories))}
+      ${section(strings.labels, labels.length > 1 && labels.map((label) => labelView(label, categories)))}
       ${section(strings.steps, steps.length > 0 && waterfall(trace))}
       ${section(strings.scores, scores.length > 0 && scoresView(scores))}
       ${section(strings.details, detailsView(trace))} ${section(strings.replay, replayView(trace))}
@@ -94,7 +97,7 @@ export class TraceDetail extends LitElement {
     if (queued) this.dispatchEvent(new CustomEvent('queued', { detail: queued }))
   }
 
-  private actions({ trace, turns, labels }: Detail) {
+  private actions({ trace, turns, judgment }: Detail) {
     const turn = (side: keyof AdjacentTurns, key: string) =>
       html`<button class="ghost" ?disabled=${!turns[side]} @click=${() => this.openTurn(side)}>
         ${strings[side]}<kbd aria-hidden="true">${key}</kbd>
@@ -113,7 +116,7 @@ export class TraceDetail extends LitElement {
         href=${withQuery('/review', { trace: trace.id })}
         >${strings.label}</a
       >
-      ${labels.length === 0 && trace.text === 'kept' ? send : nothing}`
+      ${!judgment && trace.text === 'kept' ? send : nothing}`
   }
 
   override render() {

@@ -1,4 +1,5 @@
 import { html, nothing, type TemplateResult } from 'lit'
+import type { Judgment } from '../../../server/contract/judgments.js'
 import type { Label } from '../../../server/contract/labels.js'
 import type { Category } from '../../../server/contract/taxonomy.js'
 import type { Score, TraceView } from '../../../server/contract/traces.js'
@@ -76,14 +77,28 @@ export function scoresView(scores: Score[]): TemplateResult {
     <p class="hint">${strings.notLabels}</p>`
 }
 
-export function labelView(label: Label, categories: Category[]): TemplateResult {
-  const filed = categories.filter(({ id }) => label.categoryIds.includes(id))
+type Opinion = Pick<Judgment, 'note' | 'annotator' | 'categoryIds'> & Pick<Label, 'verdict'>
+
+function opinionView({ verdict, note, annotator, categoryIds }: Opinion, categories: Category[]) {
+  const filed = categories.filter(({ id }) => categoryIds.includes(id))
   return html`<div class="row wrap">
-      ${verdictChip(label.verdict)}
-      ${filed.map(({ name }) => html`<span class="chip">${name}</span>`)}
-      <span class="muted small truncate">${label.annotator}</span>
+      ${verdictChip(verdict)} ${filed.map(({ name }) => html`<span class="chip">${name}</span>`)}
+      <span class="muted small truncate">${annotator}</span>
     </div>
-    ${label.note ? html`<p dir="auto">${label.note}</p>` : nothing}`
+    ${note ? html`<p dir="auto">${note}</p>` : nothing}`
+}
+
+export function labelView(label: Label, categories: Category[]): TemplateResult {
+  return opinionView({ ...label, categoryIds: label.chosenCategoryIds }, categories)
+}
+
+export function judgmentView(judgment: Judgment, categories: Category[]): TemplateResult {
+  const { state, verdict, settledBy } = judgment
+  if (!verdict) {
+    return html`<p class="muted">${state === 'waiting' ? strings.waiting : strings.disputed}</p>`
+  }
+  return html`${opinionView({ ...judgment, verdict }, categories)}
+  ${settledBy ? html`<p class="muted small">${strings.settledBy(settledBy)}</p>` : nothing}`
 }
 
 export function replayView({ lacks, text }: TraceView): TemplateResult {

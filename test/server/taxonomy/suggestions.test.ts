@@ -7,6 +7,7 @@ const app = useTestServer()
 beforeEach(async () => {
   await app.context.db.prisma.label.deleteMany()
   await app.context.db.prisma.category.deleteMany()
+  await app.api('PATCH', '/api/v1/settings/review', { secondShare: 0 })
 })
 
 async function label(note, { input = 'Hi', verdict = 'fail', categoryIds = [] } = {}) {

@@ -1,6 +1,5 @@
 import { css, html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
-import type { Label, LabelPage } from '../../../../server/contract/labels.js'
 import type { SuggestedGroup } from '../../../../server/contract/suggestions.js'
 import type { Category } from '../../../../server/contract/taxonomy.js'
 import { api } from '../../../platform/api.js'
@@ -9,21 +8,21 @@ import { select } from '../../../ui/select.js'
 import { sharedStyles } from '../../../ui/styles.js'
 import { toast } from '../../../ui/toast.js'
 import { categoryFields, faultOf } from '../category-fields.js'
-import { fileNotes } from '../filing.js'
+import { fileNotes, readNotes, type Note } from '../filing.js'
 import { stepThroughNotes, toggleNotes } from '../note-selection.js'
 import { strings } from '../strings.js'
 import { noteStyles } from '../styles.js'
-import { noteRow, UNFILED } from '../views.js'
+import { noteRow } from '../views.js'
 import { suggestionStrings } from './strings.js'
 
 /** Those of the labels that are still unfiled. */
-async function readUnfiled(labelIds: number[]): Promise<Label[]> {
+async function readUnfiled(labelIds: number[]): Promise<Note[]> {
   const wanted = new Set(labelIds)
-  const found: Label[] = []
+  const found: Note[] = []
   let cursor: string | null | undefined
   do {
-    const page: LabelPage = await api.get('/api/v1/labels', { ...UNFILED, cursor, limit: 200 })
-    found.push(...page.labels.filter(({ id }) => wanted.has(id)))
+    const page = await readNotes({ category: 'none', cursor, limit: 200 })
+    found.push(...page.items.filter(({ id }) => wanted.has(id)))
     cursor = page.nextCursor
   } while (cursor && found.length < wanted.size)
   return found
@@ -116,12 +115,12 @@ export class GroupForm extends LitElement {
     </form>`
   }
 
-  private renderNotes(notes: Label[]) {
-    const row = (label: Label) =>
+  private renderNotes(notes: Note[]) {
+    const row = (note: Note) =>
       noteRow({
-        label,
-        selected: this.ticked.has(label.id),
-        toggle: () => (this.ticked = toggleNotes(this.ticked, notes, label.id, undefined)),
+        note,
+        selected: this.ticked.has(note.id),
+        toggle: () => (this.ticked = toggleNotes(this.ticked, notes, note.id, undefined)),
       })
     return html`<ul aria-label=${suggestionStrings.notes} @keydown=${stepThroughNotes}>
       ${notes.map(row)}

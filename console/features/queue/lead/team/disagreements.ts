@@ -52,15 +52,19 @@ export class Disagreements extends LitElement {
   /** By id, so that a list that changes meanwhile does not change what is on screen. */
   @state() private shownId?: string
   @state() private page?: DisagreementPage
+  /** Whether the list holds those that a lead has settled, instead of the open ones. */
+  @state() private showsSettled = false
   private settling = false
 
   private data = liveData(
     this,
     async () => {
+      const settled = this.showsSettled
       const [page, { categories }] = await Promise.all([
-        api.get<DisagreementPage>('/api/v1/labels/disagreements', { limit: 50 }),
-        api.get<CategoryList>('/api/v1/categories'),
+        api.get<DisagreementPage>('/api/v1/labels/disagreements', { settled, limit: 50 }),
+        api.get<CategoryList>('/api/v1/categories', { archived: true }),
       ])
+      if (settled !== this.showsSettled) return categories
       this.page = page
       this.shownId = this.shown?.traceId
       return categories
@@ -105,13 +109,24 @@ export class Disagreements extends LitElement {
     this.shownId = this.all[this.place + 1]?.traceId ?? this.all[0]?.traceId
   }
 
-  private async settle({ id, annotator }: Label) {
+  private async showSettled(settled: boolean) {
+    this.showsSettled = settled
+    this.page = undefined
+    await this.data.reload()
+  }
+
+  /** The label that a lead had settled on, as far as this screen knows. */
+  private get settledId() {
+    return this.shown?.labels.find(({ settledBy }) => settledBy)?.id ?? null
+  }
+
+  private async decide(request: () => Promise<unknown>, done: string) {
     if (this.settling) return
     this.settling = true
     try {
-      await api.post('/api/v1/labels/settle', { labelId: id })
-      toast(strings.settled(this.nameOf(annotator)))
-      this.showNext()
+      await request()
+      toast(done)
+      if (!this.showsSettled) this.showNext()
     } catch (error) {
       toastError(error)
     }
@@ -119,25 +134,55 @@ export class Disagreements extends LitElement {
     this.settling = false
   }
 
-  private toolbar(trace: string) {
+  private settle({ id: labelId, revision, annotator }: Label) {
+    const body = { labelId, revision, was: this.settledId }
+    const done = strings.settled(this.nameOf(annotator))
+    return this.decide(() => api.post('/api/v1/labels/settle', body), done)
+  }
+
+  private unsettle({ id: was, traceId }: Label) {
+    return this.decide(() => api.post('/api/v1/labels/unsettle', { traceId, was }), strings.undone)
+  }
+
+  private toolbar() {
+    const { shown, showsSettled } = this
     const { length } = this.all
+    const other = html`<button class="ghost" @click=${() => this.showSettled(!showsSettled)}>
+      ${showsSettled ? strings.showOpen : strings.showSettled}
+    </button>`
+    if (!shown) return html`<div class="row toolbar">${other}</div>`
     const next = html`<button data-repeatable @click=${() => this.showNext()}>
       ${strings.next}${keyHint('N')}
     </button>`
-    return html`<div class="row toolbar">
+    return html`<div class="row wrap toolbar">
       <span class="muted"
         >${strings.position(this.place + 1, length, Boolean(this.page?.nextCursor))}</span
       >
-      <a class="button" href=${withQuery('/review', { trace })}>${strings.labelYourself}</a>
+      ${other}
+      <a class="button" href=${withQuery('/review', { trace: shown.traceId })}
+        >${strings.labelYourself}</a
+      >
       ${length > 1 ? next : nothing}
     </div>`
   }
 
+  private action(label: Label, index: number) {
+    if (label.settledBy) {
+      return html`<span class="muted small truncate"
+          >${strings.settledBy(this.nameOf(label.settledBy))}</span
+        >
+        <button ?hidden=${!hasRole('lead')} @click=${() => this.unsettle(label)}>
+          ${strings.undo}
+        </button>`
+    }
+    return html`<button ?hidden=${!hasRole('lead')} @click=${() => this.settle(label)}>
+      ${strings.settle}${index < 9 ? keyHint(String(index + 1)) : nothing}
+    </button>`
+  }
+
   private sideBySide(view: ReviewView, labels: Label[], categories: CategoryList['categories']) {
     const cards = labels.map((label, index) => {
-      const action = html`<button ?hidden=${!hasRole('lead')} @click=${() => this.settle(label)}>
-        ${strings.settle}${index < 9 ? keyHint(String(index + 1)) : nothing}
-      </button>`
+      const action = this.action(label, index)
       const name = this.nameOf(label.annotator)
       return labelCard({ label, name, trace: view.trace, categories, action })
     })
@@ -148,14 +193,17 @@ export class Disagreements extends LitElement {
   override render() {
     const content = this.data.render((categories) => {
       const { shown } = this
-      if (!shown) return html`<p class="none">${strings.noDisagreement}</p>`
+      if (!this.page) return [this.toolbar(), loadingState()]
+      const none = this.showsSettled ? strings.noSettlement : strings.noDisagreement
+      if (!shown) return [this.toolbar(), html`<p class="none">${none}</p>`]
       const compared = this.view.render({
         pending: loadingState,
         complete: (view) => view && this.sideBySide(view, shown.labels, categories),
         error: (error) => errorState(error, () => this.view.run()),
       })
-      return [this.toolbar(shown.traceId), compared]
+      return [this.toolbar(), compared]
     })
-    return section(strings.disagreements, strings.disagreementsText, content)
+    const title = this.showsSettled ? strings.settlements : strings.disagreements
+    return section(title, strings.disagreementsText, content)
   }
 }

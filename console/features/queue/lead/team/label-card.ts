@@ -13,9 +13,9 @@ interface LabelCard {
 }
 
 export function labelCard({ label, name, trace, categories, action }: LabelCard) {
-  const { verdict, note, correction, categoryIds, highlights } = label
+  const { verdict, note, correction, chosenCategoryIds, highlights } = label
   const chips = categories
-    .filter(({ id }) => categoryIds.includes(id))
+    .filter(({ id }) => chosenCategoryIds.includes(id))
     .map((category) => html`<span class="chip">${category.name}</span>`)
   const passages = highlights.map(({ in: place, start, end }) => {
     const passage = Array.from(trace?.[place] ?? '').slice(start, end)
