@@ -164,3 +164,24 @@ test("an admin sees another's change to the origins, and chooses", async ({ page
   await button(page, 'Save mine').click()
   await expect.poll(stored).toEqual(['https://second.example'])
 })
+
+test("two leads' edits of one case are merged, or shown side by side", async ({ page }) => {
+  await send('POST', 'datasets/shared/cases/import', { cases: [asking('Can I return it?')] })
+  const [{ id }] = (await send('GET', 'datasets/shared/cases')).cases
+  const path = `datasets/shared/cases/${id}`
+  await openAsAdmin(page, app, '/datasets?dataset=shared')
+  await page.locator('summary').getByText('Can I return it?').click()
+  await page.getByRole('button', { name: /^Edit/ }).click()
+  const note = page.getByRole('textbox', { name: 'Note' })
+  await note.fill('Mine')
+  await send('PATCH', path, { note: 'Theirs', correction: 'Within 30 days.' })
+  await button(page, 'Save').click()
+  await expect(page.getByRole('group', { name: 'Theirs, saved' })).toContainText(/saved\s*Theirs/)
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('alert')).toContainText('Not saved')
+  await expect(note).toHaveValue('Mine')
+  await button(page, 'Save').click()
+  await button(page, 'Save mine').click()
+  await expect(note).toBeHidden()
+  expect(await send('GET', path)).toMatchObject({ note: 'Mine', correction: 'Within 30 days.' })
+})

@@ -2,6 +2,7 @@ import { css, html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import type { CaseView } from '../../../server/contract/cases.js'
 import { api } from '../../platform/api.js'
+import { patchEdit, type FieldNames } from '../../ui/edits.js'
 import { select } from '../../ui/select.js'
 import { commonStrings } from '../../ui/strings.js'
 import { sharedStyles } from '../../ui/styles.js'
@@ -66,6 +67,20 @@ const editorStyles = css`
   }
 `
 
+const NAMES: FieldNames = {
+  input: [
+    strings.question,
+    (messages: CaseView['input']) => messages.map(({ content }) => content),
+  ],
+  verdict: [strings.verdict, (verdict: 'pass' | 'fail') => strings.verdicts[verdict]],
+  correction: strings.correction,
+  note: strings.note,
+  critical: caseStrings.critical,
+  checks: caseStrings.checks,
+  documents: strings.document,
+  toolResults: strings.roles.tool,
+}
+
 /** Edits `case`, or writes a new one when there is none. Fires `saved`. */
 @customElement('tb-case-editor')
 export class CaseEditor extends LitElement {
@@ -79,8 +94,10 @@ export class CaseEditor extends LitElement {
     const path = `${datasetPath(this.name)}/cases`
     const content = contentOf(this.draft)
     if (content.input.length === 0) throw new Error(caseStrings.noInput)
-    if (this.case) await api.patch(`${path}/${this.case.id}`, editOf(this.case, this.draft))
-    else await api.post(`${path}/import`, { cases: [content] })
+    if (this.case) {
+      const edit = { start: this.case, change: editOf(this.case, this.draft), names: NAMES }
+      await patchEdit<object>(`${path}/${this.case.id}`, edit)
+    } else await api.post(`${path}/import`, { cases: [content] })
     this.dispatchEvent(new Event('saved'))
   })
 

@@ -7,6 +7,7 @@ import { onChanged } from '../../platform/realtime.js'
 import { subscribe } from '../../platform/subscribe.js'
 import '../../ui/dialog.js'
 import { hasRole } from '../../platform/session.js'
+import { patchLatest } from '../../ui/edits.js'
 import { icons } from '../../ui/icons.js'
 import { PagedList } from '../../ui/paged-list.js'
 import { emptyState } from '../../ui/states.js'
@@ -114,14 +115,11 @@ export class CaseList extends LitElement {
   /** One after another, since each sends the whole list of checks. */
   private accept({ id }: CaseView, check: Check) {
     const send = async () => {
-      const shown = this.cases.items?.find((other) => other.id === id)
-      if (
-        !shown ||
-        shown.checks.some(({ type, value }) => type === check.type && value === check.value)
-      )
-        return
-      const saved = await api.patch<CaseView>(`${this.path}/${id}`, {
-        checks: [...shown.checks, check],
+      const saved = await patchLatest<CaseView>(`${this.path}/${id}`, ({ checks }) => {
+        const accepted = checks.some(
+          ({ type, value }) => type === check.type && value === check.value,
+        )
+        return { checks: accepted ? checks : [...checks, check] }
       })
       this.cases.items = this.cases.items?.map((other) => (other.id === id ? saved : other))
       void this.changed()

@@ -1,5 +1,5 @@
 import { Task } from '@lit/task'
-import { html, LitElement, nothing } from 'lit'
+import { html, LitElement, nothing, type PropertyValues } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import type { Dataset, DatasetRule } from '../../../server/contract/datasets.js'
 import type { CategoryList } from '../../../server/contract/taxonomy.js'
@@ -8,8 +8,8 @@ import { errorState } from '../../ui/states.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toast } from '../../ui/toast.js'
 import { createSubmission } from '../access/submission.js'
-import { datasetPath } from './addresses.js'
 import { automationCard, automationStyles } from './automation-card.js'
+import { automationEdit } from './automation-edit.js'
 import { announceChange } from './changed.js'
 import { checkbox, selectField } from './fields.js'
 import { strings } from './strings.js'
@@ -29,16 +29,30 @@ export class RuleForm extends LitElement {
     task: () => api.get<CategoryList>('/api/v1/categories'),
   })
 
+  private readonly edit = automationEdit(this, 'rule', [
+    versionStrings.rule,
+    (rule: DatasetRule) => this.describe(rule),
+  ])
+
   private readonly saving = createSubmission(this, async () => {
-    await api.put(`${datasetPath(this.saved.name)}/rule`, { rule: this.on ? this.rule : null })
+    await this.edit.save(this.on ? this.rule : null)
     toast(versionStrings.ruleSaved)
     announceChange(this)
   })
 
-  override willUpdate() {
-    if (this.hasUpdated || !this.saved.rule) return
-    this.on = true
-    this.rule = this.saved.rule
+  override willUpdate(changed: PropertyValues) {
+    if (!this.edit.follows(changed)) return
+    this.on = this.saved.rule !== null
+    this.rule = this.saved.rule ?? this.rule
+  }
+
+  private describe({ verdict, withCorrection, categoryIds }: DatasetRule) {
+    const ticked = this.categories.value?.categories.filter(({ id }) => categoryIds.includes(id))
+    return [
+      strings.verdicts[verdict ?? 'any'],
+      ...(withCorrection ? [versionStrings.withCorrection] : []),
+      ...(ticked ?? []).map(({ name }) => name),
+    ]
   }
 
   private change(edit: Partial<DatasetRule>) {

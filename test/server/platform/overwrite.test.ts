@@ -38,6 +38,18 @@ test('of simultaneous edits from one start, exactly one is saved', async () => {
   await expectOneWinner((n) =>
     send('PATCH', `queues/${id}`, { name: `Queue ${n}`, was: { name: 'Refunds' } }),
   )
+  const cases = [{ input: [{ role: 'user', content: 'Can I return it?' }] }]
+  await send('POST', 'datasets/returns/cases/import', { cases })
+  const [{ id: caseId, note }] = (await send('GET', 'datasets/returns/cases')).body.cases
+  await expectOneWinner((n) =>
+    send('PATCH', `datasets/returns/cases/${caseId}`, { note: `Note ${n}`, was: { note } }),
+  )
+  await expectOneWinner((weekday) =>
+    send('PUT', 'datasets/returns/schedule', { schedule: { weekday }, was: { schedule: null } }),
+  )
+  const rule = (verdict) =>
+    send('PUT', 'datasets/returns/rule', { rule: { verdict }, was: { rule: null } })
+  expect([(await rule('fail')).status, (await rule('pass')).status]).toEqual([200, 409])
   const price = { model: 'small', from: null, output: 1 }
   await expectOneWinner((input) =>
     send('PUT', 'monitor/prices', { ...price, input, was: { input: null } }),

@@ -60,7 +60,7 @@ export class WebhookSettings extends LitElement {
   private adding = createSubmission(this, async (fields) => {
     const url = fields.get('url')
     // The form shows only while there is no webhook.
-    const edit = { start: { host: '' }, change: { host: url }, names: { host: strings.url } }
+    const edit = { start: { host: null }, change: { host: url }, names: { host: strings.url } }
     const saved = await sendEdit(edit, (was) => api.put<SavedWebhook>(WEBHOOK, { url, was }))
     if (saved) this.prompt.reveal(strings.secret, saved.secret)
     await this.status.reload()

@@ -1,5 +1,7 @@
 import { caseContent, type CaseContent, type CaseView } from '../../../contract/cases.js'
+import type { Was } from '../../../contract/common.js'
 import type { Models } from '../../../platform/database/types.js'
+import { refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { HttpProblem, parseOrRefuse } from '../../../platform/http/problem.js'
 import { requireSoundChecks } from '../checks/index.js'
 import { lockDataset, type DatasetAddress } from '../datasets.js'
@@ -12,9 +14,11 @@ export async function editCase(
   address: DatasetAddress,
   id: string,
   { retired, ...fields }: { retired?: boolean },
+  was?: Was,
 ): Promise<CaseView> {
   const datasetId = await lockDataset(tx, address)
   const held = await findCase(tx, datasetId, id)
+  refuseOverwrite(was, viewOf(held), fields)
   const unknown = Object.keys(fields).find((field) => !(field in viewOf(held)))
   if (unknown) throw new HttpProblem(400, 'invalid', `A case has no field "${unknown}".`)
   const content = parseOrRefuse(caseContent, { ...held, ...fields, origin: held.origin })

@@ -63,10 +63,13 @@ export function caseRoutes(context: Context): Route[] {
       rule: CURATE,
       params: caseParams,
       body: caseEdit,
+      takesWas: true,
       bodyLimit: LARGEST_BODY,
       reply: caseView,
-      handle: ({ caller: { projectId }, params: { name, id }, body }) =>
-        changeDatasets(context, projectId, (tx) => editCase(tx, { projectId, name }, id, body)),
+      handle: ({ caller: { projectId }, params: { name, id }, body, was }) =>
+        changeDatasets(context, projectId, (tx) =>
+          editCase(tx, { projectId, name }, id, body, was),
+        ),
     }),
     route({
       method: 'delete',
@@ -129,10 +132,11 @@ export function caseRoutes(context: Context): Route[] {
       rule: CURATE,
       params: namedDataset,
       body: ruleSetting,
+      takesWas: true,
       reply: ruleSetting,
-      async handle({ caller: { projectId }, params: { name }, body }) {
+      async handle({ caller: { projectId }, params: { name }, body, was }) {
         await changeDatasets(context, projectId, (tx) =>
-          setRule(tx, { projectId, name }, body.rule, context.clock.now()),
+          setRule(tx, { projectId, name }, body.rule, context.clock.now(), was),
         )
         context.jobs.wake()
         return body

@@ -1,6 +1,8 @@
-import type { DatasetRule } from '../../../contract/datasets.js'
+import type { Was } from '../../../contract/common.js'
+import { datasetRule, type DatasetRule } from '../../../contract/datasets.js'
 import { Prisma } from '../../../generated/prisma/client.js'
 import type { Models, Sql } from '../../../platform/database/types.js'
+import { refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { enqueueSelected } from '../../../platform/jobs/enqueue.js'
 import { holdTaxonomy, readTaxonomy, requireCategories, survivorsOf } from '../../labels/index.js'
 import { lockDataset, type DatasetAddress } from '../datasets.js'
@@ -39,6 +41,7 @@ export async function setRule(
   address: DatasetAddress,
   given: DatasetRule | null,
   now: Date,
+  was?: Was,
 ): Promise<void> {
   const { projectId } = address
   await holdTaxonomy(tx, projectId)
@@ -49,6 +52,8 @@ export async function setRule(
     categoryIds: survivorsOf(taxonomy, given.categoryIds),
   }
   const id = await lockDataset(tx, address)
+  const stored = await tx.dataset.findUniqueOrThrow({ where: { id } })
+  refuseOverwrite(was, { rule: datasetRule.nullable().parse(stored.rule) }, { rule })
   await tx.dataset.update({ where: { id }, data: { rule: rule ?? Prisma.DbNull } })
   if (!rule) return
   const settled = `SELECT "labelId" FROM "Judgment" WHERE "projectId" = $1 AND state = 'settled' ORDER BY "firstLabelId"`

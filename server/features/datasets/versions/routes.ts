@@ -63,9 +63,10 @@ export function versionRoutes(context: Context): Route[] {
       rule: CURATE,
       params: namedDataset,
       body: scheduleChange,
+      takesWas: true,
       reply: scheduleChange,
-      async handle({ caller: { projectId }, params: { name }, body }) {
-        await setSchedule(context, { projectId, name }, body.schedule)
+      async handle({ caller: { projectId }, params: { name }, body, was }) {
+        await setSchedule(context, { projectId, name }, body.schedule, was)
         return body
       },
     }),

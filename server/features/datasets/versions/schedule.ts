@@ -1,11 +1,13 @@
+import type { Was } from '../../../contract/common.js'
 import { schedule as scheduleSchema, type Schedule } from '../../../contract/dataset-versions.js'
 import { Prisma } from '../../../generated/prisma/client.js'
 import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Sql } from '../../../platform/database/types.js'
+import { refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { enqueue } from '../../../platform/jobs/enqueue.js'
-import { findDatasetId, type DatasetAddress } from '../datasets.js'
+import { lockDataset, type DatasetAddress } from '../datasets.js'
 import { freezeDataset } from './freeze.js'
 
 const CHECK_INTERVAL_MS = MINUTE_MS
@@ -30,13 +32,23 @@ export async function setSchedule(
   { db: { prisma }, clock, realtime }: Context,
   address: DatasetAddress,
   schedule: Schedule | null,
+  was?: Was,
 ): Promise<void> {
-  await prisma.dataset.updateMany({
-    where: { id: await findDatasetId(prisma, address) },
-    data: {
-      schedule: schedule ?? Prisma.DbNull,
-      nextFreezeAt: schedule && nextFreezeAfter(clock.now(), schedule),
-    },
+  await prisma.$transaction(async (tx) => {
+    const where = { id: await lockDataset(tx, address) }
+    const stored = await tx.dataset.findUniqueOrThrow({ where })
+    refuseOverwrite(
+      was,
+      { schedule: scheduleSchema.nullable().parse(stored.schedule) },
+      { schedule },
+    )
+    await tx.dataset.update({
+      where,
+      data: {
+        schedule: schedule ?? Prisma.DbNull,
+        nextFreezeAt: schedule && nextFreezeAfter(clock.now(), schedule),
+      },
+    })
   })
   realtime.changed(address.projectId, 'datasets')
 }
