@@ -38,8 +38,44 @@ export const claimReply = z.object({
 export type ClaimReply = z.infer<typeof claimReply>
 
 /** Gives an item back. A skipped one is not served to that annotator again. */
-export const releaseRequest = z.object({ traceId, annotator, skip: z.boolean().default(false) })
+export const releaseRequest = z.object({
+  traceId,
+  annotator,
+  skip: z.boolean().default(false),
+  /** Keeps it from others for a few seconds more, as for a reload. */
+  reserve: z.boolean().default(false),
+})
 export const renewRequest = z.object({ traceIds: z.array(traceId).min(1).max(20), annotator })
+
+export const hold = z.object({
+  traceId: z.string(),
+  /** `taken`: a colleague holds it. `closed`: it does not wait for this annotator. */
+  state: z.enum(['yours', 'taken', 'closed']),
+  /** That colleague's name. */
+  holder: z.string().nullable(),
+})
+export type Hold = z.infer<typeof hold>
+export const holdList = z.object({ holds: z.array(hold) })
+export type HoldList = z.infer<typeof holdList>
+
+export const takeBackRequest = z.object({
+  traceId,
+  annotator,
+  undo: z.enum(['skip', 'dismiss', 'ask']),
+})
+export type TakeBackRequest = z.infer<typeof takeBackRequest>
+
+export const leftOut = z.object({
+  traceId: z.string(),
+  /** `labelled` and `skipped` are the annotator's own doing, and `held` is a colleague's. */
+  reason: z.enum(['labelled', 'skipped', 'held', 'closed', 'outside_queue']),
+})
+export type LeftOut = z.infer<typeof leftOut>
+
+/** With an annotator, the items that they have labelled are left out. A member is always one. */
+export const waitingQuery = queueFilter.extend({ annotator })
+/** Whose similar items to find, and in which saved queue. */
+export const similarQuery = waitingQuery.omit({ environment: true })
 
 export const queueCounts = z.object({
   waiting: z.int(),
@@ -88,7 +124,7 @@ export const reviewView = z.object({
   erased: z.boolean(),
   question: question.nullable(),
   reasons: item.shape.reasons,
-  /** How many other open items are near-duplicates of it. */
+  /** How many near-duplicates of it the reader could be served. */
   similar: z.int(),
   /** What the user wrote next, from the following trace or else from the widget. */
   next: z
@@ -109,4 +145,10 @@ export const similarPage = z.object({
 })
 export type SimilarPage = z.infer<typeof similarPage>
 
-export const dismissRequest = z.object({ traceIds: z.array(traceId).min(1).max(500) })
+export const dismissRequest = z.object({ traceIds: z.array(traceId).min(1).max(500), annotator })
+export const dismissReply = z.object({
+  dismissed: z.int(),
+  /** Left open, because a colleague holds them. */
+  held: z.array(z.string()),
+})
+export type DismissReply = z.infer<typeof dismissReply>

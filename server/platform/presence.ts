@@ -9,8 +9,6 @@ import {
 import { MINUTE_MS } from './clock.js'
 
 const RENEW_MS = MINUTE_MS
-/** Long enough for a reload or a short loss of network. */
-const RELEASE_AFTER_MS = 5000
 
 export interface SocketData {
   projectId: number
@@ -30,8 +28,8 @@ export type Io = Server<ClientEvents, ServerEvents, ReplicaEvents, SocketData>
 type MemberSocket = Socket<ClientEvents, ServerEvents, ReplicaEvents, SocketData>
 
 export interface LeaseKeeper {
-  renew(holder: SocketData, traceIds: string[]): Promise<void>
-  release(holder: SocketData, traceIds: string[]): Promise<void>
+  renew(tab: SocketData): Promise<void>
+  shorten(tab: SocketData): Promise<void>
 }
 
 export const roomOf = (projectId: number) => `project:${projectId}`
@@ -48,28 +46,17 @@ export async function readPresence(io: Io, projectId: number): Promise<Presence>
 }
 
 interface Surroundings {
-  io: Io
   leases: LeaseKeeper
   /** Runs work after a delay, unless the server closes first. */
   later: (name: string, delayMs: number, work: () => unknown) => void
   onChange: () => void
 }
 
-/** Keeps a tab's leases while its socket lives, and gives them back when it goes. */
-export function followHolder(socket: MemberSocket, { io, leases, later, onChange }: Surroundings) {
+/** Keeps a tab's leases while its socket lives, and for a little longer, in case it comes back. */
+export function followHolder(socket: MemberSocket, { leases, later, onChange }: Surroundings) {
   const { data } = socket
-  const renew = () => later(`${socket.id}:renew`, 0, () => leases.renew(data, data.traceIds))
+  const renew = () => later(`${socket.id}:renew`, 0, () => leases.renew(data))
   const renewal = setInterval(renew, RENEW_MS)
-
-  async function releaseAbandoned() {
-    const sockets = await io.in(roomOf(data.projectId)).fetchSockets()
-    const tabs = sockets.filter((other) => other.data.email === data.email)
-    const stillHeld = new Set(tabs.flatMap((tab) => tab.data.traceIds))
-    await leases.release(
-      data,
-      data.traceIds.filter((id) => !stillHeld.has(id)),
-    )
-  }
 
   socket.on('holding', (sent) => {
     const held = holding.safeParse(sent).data
@@ -79,7 +66,7 @@ export function followHolder(socket: MemberSocket, { io, leases, later, onChange
   })
   socket.on('disconnect', () => {
     clearInterval(renewal)
-    if (data.traceIds.length > 0) later(`${socket.id}:release`, RELEASE_AFTER_MS, releaseAbandoned)
+    if (data.traceIds.length > 0) later(`${socket.id}:shorten`, 0, () => leases.shorten(data))
     onChange()
   })
 }

@@ -81,7 +81,7 @@ export function createRealtime(db: Database, log: Logger) {
           if (member?.role !== role) socket.disconnect(true)
         })
         announcePresence(projectId)
-        followHolder(socket, { io, leases, later, onChange: () => announcePresence(projectId) })
+        followHolder(socket, { leases, later, onChange: () => announcePresence(projectId) })
       })
       io.attach(server)
     },

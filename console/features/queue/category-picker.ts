@@ -10,17 +10,20 @@ import type { Shortcut } from '../../platform/shortcuts.js'
 import { subscribe } from '../../platform/subscribe.js'
 import { icons } from '../../ui/icons.js'
 import { sharedStyles } from '../../ui/styles.js'
+import type { Draft } from './draft.js'
 import './form/category-search.js'
 import type { CategorySearch, Found } from './form/category-search.js'
 import { likelyCategories } from './form/likely-categories.js'
+import { makeCategory } from './form/make-category.js'
 import { numberKeysFor } from './form/number-keys.js'
 import { formStrings } from './form/strings.js'
 import { keyHint } from './key-hint.js'
 import { strings } from './strings.js'
+import { isRefusal } from './work.js'
 
 type Option = Pick<Category, 'id' | 'name' | 'definition'> & { key?: string }
 
-/** Fires `pick` with the chosen ids, and `searched` when the annotator closes the search. */
+/** Fires `pick` with a change to the draft, and `searched` when the annotator closes the search. */
 @customElement('tb-category-picker')
 export class CategoryPicker extends LitElement {
   static override styles = [
@@ -77,6 +80,8 @@ export class CategoryPicker extends LitElement {
   @property() traceId = ''
   @property() note = ''
   @property({ attribute: false }) chosen: string[] = []
+  /** Names that are chosen, and become categories when the label is sent. */
+  @property({ attribute: false }) unmade: string[] = []
   @state() private categories: Category[] = []
   @state() private retired: RetiredCategories['categories'] = []
   @state() private searching = false
@@ -125,8 +130,15 @@ export class CategoryPicker extends LitElement {
 
   private toggle(id: string) {
     const others = this.chosen.filter((other) => other !== id)
-    const detail = this.chosen.includes(id) ? others : [...others, id]
+    this.pick({ categoryIds: this.chosen.includes(id) ? others : [...others, id] })
+  }
+
+  private pick(detail: Partial<Draft>) {
     this.dispatchEvent(new CustomEvent('pick', { detail }))
+  }
+
+  private unmadeBut(name: string): string[] {
+    return this.unmade.filter((other) => other !== name)
   }
 
   private startSearch() {
@@ -141,20 +153,25 @@ export class CategoryPicker extends LitElement {
   }
 
   private async make(name: string): Promise<string> {
-    const made = await api.post<Category>('/api/v1/categories', { name })
+    const made = await makeCategory(name)
     if (!this.categories.some(({ id }) => id === made.id))
       this.categories = [...this.categories, made]
     return made.id
   }
 
-  private async take(found: Found): Promise<boolean> {
+  /** A new name is in the draft at once, so that neither a reload nor a lost network loses it. */
+  private async take({ id: known, name }: Found): Promise<boolean> {
     const { traceId } = this
+    if (!known) this.pick({ newCategories: [...this.unmadeBut(name), name] })
     try {
-      const id = found.id ?? (await this.make(found.name))
-      if (traceId === this.traceId && !this.chosen.includes(id)) this.toggle(id)
+      const id = known ?? (await this.make(name))
+      const categoryIds = [...new Set([...this.chosen, id])]
+      if (traceId === this.traceId) this.pick({ categoryIds, newCategories: this.unmadeBut(name) })
       return true
     } catch (error) {
-      this.problem = formStrings.notMade(found.name, messageOf(error))
+      if (!isRefusal(error)) return true
+      if (traceId === this.traceId) this.pick({ newCategories: this.unmadeBut(name) })
+      this.problem = formStrings.notMade(name, messageOf(error))
       return false
     }
   }
@@ -213,6 +230,15 @@ export class CategoryPicker extends LitElement {
     </label>`
   }
 
+  private unmadeOption(name: string) {
+    const untick = () => this.pick({ newCategories: this.unmadeBut(name) })
+    return html`<label class="row">
+      <input type="checkbox" .checked=${live(true)} @change=${untick} />
+      <span class="name">${name}</span>
+      <span class="muted small">${formStrings.madeOnSaving}</span>
+    </label>`
+  }
+
   private searchBox(unlisted: number) {
     if (this.searching) {
       return html`<tb-category-search
@@ -236,6 +262,7 @@ export class CategoryPicker extends LitElement {
         ({ id }) => id,
         (option) => this.option(option),
       )}
+      ${this.unmade.map((name) => this.unmadeOption(name))}
       ${this.searchBox(this.categories.length - listed.length)}
       ${this.problem && html`<p class="notice danger" role="alert">${this.problem}</p>`}
     </fieldset>`

@@ -10,6 +10,8 @@ export interface Draft {
   verdict: Verdict | null
   note: string
   categoryIds: string[]
+  /** Names of categories that the server could not be reached to make. */
+  newCategories?: string[]
   /** Null until the annotator starts one. */
   correction: string | null
   highlights: Label['highlights']
@@ -29,14 +31,33 @@ function storageKey({ view }: Subject): string {
   return `${ownPrefix()}${view.traceId}`
 }
 
-/** The id of a trace that has unsaved words, other than the one on screen. */
-export function unfinishedTraceId(shown: string | undefined): string | undefined {
+export interface Unfinished extends Kept {
+  traceId: string
+}
+
+/** A verdict alone is not worth coming back for. */
+function hasContent({ draft }: Kept): boolean {
+  const lists = [draft.categoryIds, draft.newCategories ?? [], draft.highlights]
+  const isMarked = draft.failingStep !== null || lists.some(({ length }) => length > 0)
+  return Boolean(draft.note || draft.correction) || isMarked
+}
+
+/** Newest first. */
+export function unfinishedDrafts(): Unfinished[] {
   const prefix = ownPrefix()
-  const key = Object.keys(localStorage).find((name) => {
-    const draft = name.startsWith(prefix) && name !== `${prefix}${shown}` && read(name)?.draft
-    return draft && (draft.note || draft.correction)
+  const drafts = Object.keys(localStorage).flatMap((key) => {
+    const kept = key.startsWith(prefix) && read(key)
+    return kept && hasContent(kept) ? [{ ...kept, traceId: key.slice(prefix.length) }] : []
   })
-  return key?.slice(prefix.length)
+  return drafts.toSorted((a, b) => b.keptAt - a.keptAt)
+}
+
+export function hasDraft(traceId: string): boolean {
+  return unfinishedDrafts().some((one) => one.traceId === traceId)
+}
+
+export function discardDraft(traceId: string): void {
+  localStorage.removeItem(`${ownPrefix()}${traceId}`)
 }
 
 function read(key: string): Kept | null {
@@ -85,6 +106,10 @@ export function dropDraft(subject: Subject): void {
 /** A text box rewrites line endings, which is not a change by the annotator. */
 export function comparable(text: string | null | undefined): string {
   return (text ?? '').replaceAll(/\r\n?/g, '\n').trim()
+}
+
+export function unmadeCategories(draft: Draft, verdict: Verdict | null): string[] {
+  return verdict === 'fail' ? (draft.newCategories ?? []) : []
 }
 
 export function labelOf({ view }: Subject, draft: Draft, verdict: Verdict): LabelInput {

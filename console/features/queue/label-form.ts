@@ -9,7 +9,7 @@ import { commonStrings } from '../../ui/strings.js'
 import { sharedStyles } from '../../ui/styles.js'
 import './category-picker.js'
 import type { CategoryPicker } from './category-picker.js'
-import { draftFor, dropDraft, dropOldDrafts, keepDraft, labelOf, type Draft } from './draft.js'
+import { draftFor, dropDraft, dropOldDrafts, keepDraft, labelOf, unmadeCategories, type Draft } from './draft.js'
 import { correctionView } from './form/correction-view.js'
 import './form/guidelines.js'
 import { markList, type Marks } from './form/mark-list.js'
@@ -24,12 +24,7 @@ import './similar-items.js'
 import { similarStrings } from './similar-strings.js'
 import { strings } from './strings.js'
 import type { Subject } from './subject.js'
-
-export interface SaveExtras {
-  dataset?: string
-  /** Similar items that get the same label. */
-  together?: string[]
-}
+import type { SaveExtras } from './work.js'
 
 /** Fires `draft` whenever the draft changes or another subject's is loaded. */
 @customElement('tb-label-form')
@@ -135,7 +130,8 @@ export class LabelForm extends LitElement {
   private async saveDraft(verdict: Verdict, together: string[]) {
     const { datasetName: dataset, closeConversation } = this.options
     const label = { ...labelOf(this.subject, this.draft, verdict), closeConversation }
-    await this.handOver(() => this.save(label, { dataset, together }))
+    const newCategories = unmadeCategories(this.draft, verdict)
+    await this.handOver(() => this.save(label, { dataset, together, newCategories }))
     this.comparing = false
   }
 
@@ -180,7 +176,7 @@ export class LabelForm extends LitElement {
 
   private async pass() {
     if (this.busy) return
-    this.edit({ verdict: 'pass', categoryIds: [], asking: false })
+    this.edit({ verdict: 'pass', categoryIds: [], newCategories: [], asking: false })
     await this.attempt(() => this.saveDraft('pass', []))
   }
 
@@ -253,7 +249,8 @@ export class LabelForm extends LitElement {
             .traceId=${subject.view.traceId}
             .note=${asking || draft.verdict === 'pass' ? '' : draft.note}
             .chosen=${draft.categoryIds}
-            @pick=${({ detail }: CustomEvent<string[]>) => this.edit({ verdict: 'fail', asking: false, categoryIds: detail })}
+            .unmade=${draft.newCategories ?? []}
+            @pick=${({ detail }: CustomEvent<Partial<Draft>>) => this.edit({ verdict: 'fail', asking: false, ...detail })}
             @searched=${() => this.noteBox.focus()}
           ></tb-category-picker>
           ${this.correction()}

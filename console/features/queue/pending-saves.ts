@@ -60,7 +60,7 @@ export function refusedSaves(): PendingSave[] {
 export function finishedTraces(): Set<string> {
   const finished = new Set<string>()
   for (const { work } of unsentSaves()) {
-    if (work.kind === 'undo' || work.kind === 'reopen') finished.delete(work.traceId)
+    if (work.kind === 'undo' || work.kind === 'take-back') finished.delete(work.traceId)
     else for (const traceId of tracesOf(work)) finished.add(traceId)
   }
   return finished

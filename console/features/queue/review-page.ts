@@ -6,6 +6,7 @@ import type { SavedQueue } from '../../../server/contract/saved-queues.js'
 import { withQuery } from '../../platform/api.js'
 import { onChanged, onPresence } from '../../platform/realtime.js'
 import { getFilter, onNavigate } from '../../platform/router.js'
+import { hasRole } from '../../platform/session.js'
 import { listenForShortcuts } from '../../platform/shortcuts.js'
 import { subscribe } from '../../platform/subscribe.js'
 import { throttle } from '../../platform/throttle.js'
@@ -13,12 +14,13 @@ import '../../ui/dialog.js'
 import { loadingState } from '../../ui/states.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toast, toastError } from '../../ui/toast.js'
-import { unfinishedTraceId } from './draft.js'
-import { formStrings } from './form/strings.js'
+import './draft-list.js'
 import './earlier-labels.js'
 import { emptyQueue, failedQueue } from './empty-screens.js'
 import { flowStrings } from './flow-strings.js'
+import { RESERVED_MS } from './holds.js'
 import { keyHint } from './key-hint.js'
+import { lossBar, lossText } from './lost-item.js'
 import { onPendingChange, sendPending } from './pending-saves.js'
 import './review-header.js'
 import './save-status.js'
@@ -32,7 +34,7 @@ import './workspace.js'
 import type { Workspace } from './workspace.js'
 
 const REFRESH_MS = 1000
-/** No message comes when a lease runs out or the day turns. */
+/** No message comes when a lease runs out or the day turns. This also renews leases with no socket. */
 const POLL_MS = 30_000
 
 type Extras = Parameters<Workspace['save']>[1]
@@ -41,15 +43,6 @@ function queueLink() {
   const { queue, lane } = currentScope()
   const href = withQuery('/review', { environment: getFilter('environment'), queue, lane })
   return html`<a class="button ghost" href=${href}>${strings.backToQueue}</a>`
-}
-
-/** The queue may have moved on while a tab was closed, and its draft must not be forgotten. */
-function draftLink(shown: string | undefined) {
-  const trace = unfinishedTraceId(shown)
-  if (!trace) return nothing
-  return html`<a class="button ghost" href="/review?trace=${encodeURIComponent(trace)}"
-    >${formStrings.unfinished}</a
-  >`
 }
 
 @customElement('tb-review')
@@ -87,8 +80,7 @@ export class ReviewPage extends LitElement {
     subscribe(this, () => onNavigate(() => this.beginVisit()))
     subscribe(this, () => onChanged('queue', this.refresh))
     subscribe(this, () => onChanged('labels', this.refresh))
-    // Someone who leaves gives their items back.
-    subscribe(this, () => onPresence(() => this.visit?.screen().is === 'empty' && this.refresh()))
+    subscribe(this, () => onPresence(() => this.awaitFreedItems()))
     subscribe(this, () => onPendingChange(this.refresh))
     subscribe(this, () =>
       listenForShortcuts(() => [
@@ -107,6 +99,12 @@ export class ReviewPage extends LitElement {
     })
   }
 
+  /** Someone who leaves gives their items back, once a reload would have been over. */
+  private awaitFreedItems() {
+    const refreshIfEmpty = () => this.visit?.screen().is === 'empty' && this.refresh()
+    setTimeout(refreshIfEmpty, RESERVED_MS + REFRESH_MS)
+  }
+
   private endVisit() {
     this.visit?.close()
     this.visit = undefined
@@ -123,14 +121,22 @@ export class ReviewPage extends LitElement {
     this.queues = await readSavedQueues()
   }
 
+  /** Throws, and so leaves the form as it is, when the item is not this annotator's. */
   private finish(work: Work): boolean {
+    const loss = this.visit?.loss()
+    if (loss && work.kind !== 'skip') throw new Error(lossText(loss))
     return this.visit?.finish({ ...work, draft: this.workspace?.draft }) ?? false
   }
 
   private save({ item }: Subject, input: LabelInput, extras: Extras) {
-    if (!this.finish({ kind: 'label', traceId: input.traceId, input, ...extras })) return
+    const { queue } = currentScope()
+    if (!this.finish({ kind: 'label', traceId: input.traceId, input, queue, ...extras })) return
     if (extras.together?.length) toast(similarStrings.done(extras.together.length + 1))
     else if (!item) toast(strings.saved)
+  }
+
+  private dismiss({ item, view }: Subject) {
+    if (this.finish({ kind: 'dismiss', traceId: view.traceId }) && !item) toast(flowStrings.dismissed)
   }
 
   private undo() {
@@ -147,11 +153,12 @@ export class ReviewPage extends LitElement {
   private workspaceOf(subject: Subject) {
     const { traceId } = subject.view
     const { item } = subject
+    const canDismiss = item || (subject.view.question && hasRole('lead'))
     return html`<tb-workspace
       .subject=${subject}
       .save=${(input: LabelInput, extras: Extras) => this.save(subject, input, extras)}
       .skip=${item && (() => this.finish({ kind: 'skip', traceId }))}
-      .dismiss=${item && (() => this.finish({ kind: 'dismiss', traceId }))}
+      .dismiss=${canDismiss ? () => this.dismiss(subject) : undefined}
       .ask=${item && ((question: string) => this.finish({ kind: 'ask', traceId, question }))}
       .openTurn=${(turn: string) => this.open(turn)}
     ></tb-workspace>`
@@ -191,14 +198,17 @@ export class ReviewPage extends LitElement {
     const { visit } = this
     if (!visit) return nothing
     const screen = visit.screen()
+    const traceId = screen.is === 'open' ? screen.subject.view.traceId : undefined
+    const loss = visit.loss()
     return html`
       <tb-review-header
         .counts=${visit.counts()}
         .scope=${currentScope()}
         .queues=${this.queues}
-        .traceId=${screen.is === 'open' ? screen.subject.view.traceId : undefined}
+        .traceId=${traceId}
       >
-        ${visit.given ? queueLink() : draftLink(screen.is === 'open' ? screen.subject.view.traceId : undefined)}
+        ${visit.given ? queueLink() : nothing}
+        <tb-draft-list .traceId=${traceId}></tb-draft-list>
         ${visit.canUndo() ? html`<button class="ghost" @click=${() => this.undo()}>${flowStrings.undo}${keyHint('U')}</button>` : nothing}
         <button class="ghost" @click=${() => (this.listingLabels = true)}>
           ${flowStrings.earlier}${keyHint('B')}
@@ -207,7 +217,7 @@ export class ReviewPage extends LitElement {
       <tb-save-status
         @reopen=${({ detail }: CustomEvent<Work>) => visit.reopen(detail).catch(toastError)}
       ></tb-save-status>
-      ${visit.isAside() ? this.asideBar(visit) : nothing} ${this.content(visit)}
+      ${visit.isAside() ? this.asideBar(visit) : nothing} ${loss && lossBar(visit, loss)} ${this.content(visit)}
       ${this.labelsDialog()}
     `
   }

@@ -9,7 +9,8 @@ import { icons } from '../../ui/icons.js'
 import { PagedList } from '../../ui/paged-list.js'
 import { emptyState } from '../../ui/states.js'
 import { sharedStyles } from '../../ui/styles.js'
-import type { Draft } from './draft.js'
+import { unmadeCategories, type Draft } from './draft.js'
+import { currentScope } from './scope.js'
 import { similarStrings } from './similar-strings.js'
 import { strings } from './strings.js'
 
@@ -72,7 +73,7 @@ export class SimilarItems extends LitElement {
   private list = new PagedList<Similar>(this, async (cursor) => {
     const path = `/api/v1/review/${encodeURIComponent(this.traceId)}/similar`
     this.categories = (await api.get<CategoryList>('/api/v1/categories')).categories
-    return api.get<SimilarPage>(path, { cursor })
+    return api.get<SimilarPage>(path, { cursor, queue: currentScope().queue })
   })
 
   override firstUpdated() {
@@ -161,7 +162,7 @@ export class SimilarItems extends LitElement {
         <div class="row" role="radiogroup" aria-label=${similarStrings.verdict}>
           ${this.verdictChoice('pass')}${this.verdictChoice('fail')}
         </div>
-        ${categories.map(({ name }) => html`<span class="chip accent">${name}</span>`)}
+        ${[...categories.map(({ name }) => name), ...unmadeCategories(draft, draft.verdict)].map((name) => html`<span class="chip accent">${name}</span>`)}
         <span class="spacer"></span>
         <button
           class="primary"

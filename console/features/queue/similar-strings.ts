@@ -14,6 +14,14 @@ export const similarStrings = defineStrings({
     apply: (count: number) =>
       count === 0 ? 'Label together' : `Label this and ${formatNumber(count)} more`,
     done: (count: number) => `${formatNumber(count)} items labelled`,
+    leftOut: (count: number, because: string) => `${formatNumber(count)} left out: ${because}.`,
+    because: {
+      labelled: 'already labelled by you',
+      skipped: 'skipped by you',
+      held: 'a colleague is reviewing',
+      closed: 'no longer waiting',
+      outside_queue: 'not in this queue',
+    },
   },
   zh: {
     likeIt: (count) => `还有 ${formatNumber(count)} 条类似的`,
@@ -26,5 +34,13 @@ export const similarStrings = defineStrings({
     verdict: '结论',
     apply: (count) => (count === 0 ? '一并标注' : `标注这条及另外 ${formatNumber(count)} 条`),
     done: (count) => `已标注 ${formatNumber(count)} 条`,
+    leftOut: (count, because) => `${formatNumber(count)} 条未标注：${because}。`,
+    because: {
+      labelled: '你已标注过',
+      skipped: '你已跳过',
+      held: '同事正在审核',
+      closed: '已不在等待审核',
+      outside_queue: '不在此队列中',
+    },
   },
 })

@@ -7,6 +7,7 @@ import type {
 import type { ClaimReply, ReviewView } from '../../../server/contract/queue.js'
 import { api } from '../../platform/api.js'
 import { currentUser } from '../../platform/session.js'
+import { currentScope } from './scope.js'
 
 /** What is on the review screen. */
 export interface Subject {
@@ -18,7 +19,7 @@ export interface Subject {
 }
 
 export function readView(traceId: string): Promise<ReviewView> {
-  return api.get(`/api/v1/review/${encodeURIComponent(traceId)}`)
+  return api.get(`/api/v1/review/${encodeURIComponent(traceId)}`, { queue: currentScope().queue })
 }
 
 export async function readOwnLabel(traceId: string): Promise<Label | undefined> {

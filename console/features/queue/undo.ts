@@ -9,12 +9,16 @@ export interface Step {
 
 /** What reverses a step on the server. It goes after the step, which may still be pending. */
 export function reversalOf({ subject, work }: Step): Work[] {
-  if (work.kind === 'skip') return []
-  if (work.kind !== 'label') return [{ kind: 'reopen', traceId: work.traceId }]
-  return tracesOf(work).map((traceId) => {
-    const revision = traceId === work.traceId ? (subject.label?.revision ?? 0) : 0
-    return { kind: 'undo', traceId, revision }
-  })
+  const { traceId, kind } = work
+  if (kind === 'skip' || kind === 'dismiss' || kind === 'ask') {
+    return [{ kind: 'take-back', traceId, undo: kind }]
+  }
+  if (kind !== 'label') return []
+  const { verdict, note } = work.input
+  const others = (work.together ?? []).map(
+    (other): Work => ({ kind: 'undo', traceId: other, revision: 0, shared: { verdict, note } }),
+  )
+  return [{ kind: 'undo', traceId, revision: subject.label?.revision ?? 0 }, ...others]
 }
 
 /** How a step moves the header's counts. `direction` is -1 when it is undone. */

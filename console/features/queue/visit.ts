@@ -1,10 +1,12 @@
+import type { Hold } from '../../../server/contract/queue.js'
 import { announceHolding } from '../../platform/realtime.js'
 import { liveCounts } from './counts.js'
 import { keepDraft } from './draft.js'
-import { openLeases } from './leases.js'
+import { openHolds } from './holds.js'
 import { queueSave, sendPending, unsentSaves } from './pending-saves.js'
 import type { Scope } from './scope.js'
 import { openTrace, readView, type Subject } from './subject.js'
+import { openSupply } from './supply.js'
 import { countsMovedBy, reversalOf, type Step } from './undo.js'
 import { tracesOf, type Work } from './work.js'
 
@@ -27,13 +29,16 @@ async function openLatest(traceId: string): Promise<Subject> {
 
 /** One stay at one address: the queue of a scope, or the given trace. */
 export function openVisit(scope: Scope, given: string | undefined, onChange: () => void) {
-  const leases = given ? undefined : openLeases(scope)
+  const holds = openHolds(onChange)
+  const supply = given ? undefined : openSupply(scope, holds)
   const counts = liveCounts(scope, onChange)
   const steps: Step[] = []
   let main: Screen = { is: 'loading' }
   /** Another trace, shown in place of the main one, which stays held. */
   let aside: Subject | undefined
   let advancing: Promise<void> | undefined
+  /** The trace that the annotator chose to label though it is not theirs. */
+  let insistedOn: string | undefined
   let latestOpening = 0
   let restored = 0
   let closed = false
@@ -43,13 +48,24 @@ export function openVisit(scope: Scope, given: string | undefined, onChange: () 
 
   function changed(): void {
     if (closed) return
-    announceHolding({ current: shown()?.view.traceId ?? null })
+    const subject = shown()
+    holds.showOpened(subject?.item ? undefined : subject?.view.traceId)
+    supply?.keepPlace(mainSubject()?.item)
+    announceHolding({ current: subject?.view.traceId ?? null })
     onChange()
+  }
+
+  /** Set when what is on screen is not this annotator's. Any closed trace can be opened by its id. */
+  function loss(): Hold | undefined {
+    const subject = shown()
+    if (!subject || subject.view.traceId === insistedOn) return undefined
+    const hold = holds.lossOf(subject.view.traceId)
+    return subject.item || hold?.state === 'taken' ? hold : undefined
   }
 
   async function fetchMain(closedConversation?: string | null): Promise<void> {
     try {
-      const subject = await (given ? openLatest(given) : leases?.take(closedConversation))
+      const subject = await (given ? openLatest(given) : supply?.take(closedConversation))
       main = subject ? { is: 'open', subject } : { is: 'empty' }
     } catch (error) {
       main = { is: 'failed', error }
@@ -115,7 +131,7 @@ export function openVisit(scope: Scope, given: string | undefined, onChange: () 
     latestOpening++
     if (steps.push({ subject, work }) > MOST_UNDONE) steps.shift()
     counts.move(countsMovedBy({ subject, work }, 1))
-    leases?.finished(tracesOf(work))
+    holds.forget(tracesOf(work))
 
     const closes = work.kind === 'label' && work.input.closeConversation
     const conversation = closes ? subject.view.trace?.conversationId : undefined
@@ -125,8 +141,8 @@ export function openVisit(scope: Scope, given: string | undefined, onChange: () 
       (tracesOf(work).includes(held.traceId) ||
         (conversation && held.trace?.conversationId === conversation))
     aside = undefined
-    if (leases && endsHeld) {
-      leases.finished([held.traceId])
+    if (supply && endsHeld) {
+      holds.forget([held.traceId])
       moveOn(conversation)
     } else {
       if (subject === mainSubject()) stayOn(subject, work)
@@ -147,10 +163,11 @@ export function openVisit(scope: Scope, given: string | undefined, onChange: () 
     if (subject.view.traceId === mainSubject()?.view.traceId) {
       main = { is: 'open', subject: { ...subject, item: mainSubject()?.item } }
     } else if (subject.item) {
-      leases?.takeBack(subject.view.traceId, mainSubject())
+      supply?.takeBack(subject.view.traceId, mainSubject())
       main = { is: 'open', subject }
     } else aside = subject
     restoreDraft(subject, step.work)
+    sendPending().then(holds.confirm).catch(() => null)
     return true
   }
 
@@ -179,7 +196,21 @@ export function openVisit(scope: Scope, given: string | undefined, onChange: () 
     closeAside,
     finish,
     undo,
-    refresh: () => Promise.allSettled([counts.refresh(), refreshScreen()]),
+    loss,
+    refresh: () => Promise.allSettled([holds.confirm(), counts.refresh(), refreshScreen()]),
+
+    insist(): void {
+      insistedOn = shown()?.view.traceId
+      changed()
+    },
+
+    /** Its draft stays in the list of drafts. */
+    leaveLost(): void {
+      const subject = mainSubject()
+      if (!subject) return
+      void holds.giveBack([subject.view.traceId])
+      moveOn()
+    },
 
     async reopen(work: Work): Promise<void> {
       const subject = await open(work.traceId)
@@ -188,7 +219,8 @@ export function openVisit(scope: Scope, given: string | undefined, onChange: () 
 
     close(): void {
       closed = true
-      leases?.close()
+      supply?.close()
+      holds.close()
       announceHolding({ current: null })
     },
   }

@@ -6,7 +6,8 @@ export {
   takeBackItem,
   type ItemMove,
 } from './close-item.js'
-export { leaseKeeper, workerOf, type Worker } from './leases.js'
+export { holdItems, holdServable } from './holds.js'
+export { leaseKeeper, releaseItems, workerOf, type Worker } from './leases.js'
 export { rankTraces } from './rank-traces.js'
 export { queueRoutes } from './routes.js'
 export { savedQueueRoutes } from './saved-queue-routes.js'

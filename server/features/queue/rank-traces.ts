@@ -28,6 +28,7 @@ export async function rankTraces(sql: Sql, traces: SignalledTrace[]): Promise<vo
   const ranked = await rank(
     sql,
     traces.filter(({ traceKey }) => !isClosed(traceKey)),
+    held,
   )
   const groups = await findGroups(
     sql,
@@ -69,15 +70,17 @@ async function readItems(sql: Sql, traces: SignalledTrace[]): Promise<Map<string
   return new Map(rows.map((item) => [item.traceKey, item]))
 }
 
-async function rank(sql: Sql, traces: SignalledTrace[]) {
+async function rank(sql: Sql, traces: SignalledTrace[], held: Map<string, HeldItem>) {
   const ranked = []
   for (const projectId of new Set(traces.map((trace) => trace.projectId))) {
     const rankOf = await rankerFor(sql, projectId)
     const queuesOf = await queueMatcherFor(sql, projectId)
     for (const trace of traces.filter((one) => one.projectId === projectId)) {
-      const ranking = rankOf(trace)
+      // An item that a person sent to review needs no other reason.
+      const requested = held.get(trace.traceKey)?.reasons.includes(REQUESTED)
+      const ranking = rankOf(trace) ?? (requested && { priority: 0, evidence: 0, reasons: [] })
       if (!ranking) continue
-      const queueIds = queuesOf(trace, ranking.reasons)
+      const queueIds = queuesOf(trace, [...ranking.reasons, ...(requested ? [REQUESTED] : [])])
       ranked.push({ ...ranking, trace, queueIds: queueIds.length > 0 ? queueIds : null })
     }
   }

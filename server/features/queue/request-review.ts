@@ -1,11 +1,15 @@
 import type { ReviewRequestReply } from '../../contract/browse.js'
 import type { Context } from '../../platform/context.js'
+import { enqueueSelected } from '../../platform/jobs/enqueue.js'
 import { traceKeyOf } from '../traces/index.js'
 import { REQUESTED, requestedPriority } from './priority.js'
 
-/** Puts traces at the top of the queue. A labelled one stays closed. */
+/**
+ * Puts traces at the top of the queue. A labelled one stays closed, as does one whose second opinion
+ * was dismissed.
+ */
 export async function requestReview(
-  { db, clock, realtime }: Context,
+  { db, clock, jobs, realtime }: Context,
   projectId: number,
   traceIds: string[],
 ): Promise<ReviewRequestReply> {
@@ -19,16 +23,27 @@ export async function requestReview(
        SELECT key, "projectId", id, environment, $2, $2, ARRAY[$3::text]
        FROM trace WHERE text = 'kept' ORDER BY key
        ON CONFLICT ("traceKey") DO UPDATE
-         SET status = 'open', priority = $2, "servePriority" = $2,
+         SET status = 'open', priority = $2, "servePriority" = $2, "closedWith" = NULL,
              reasons = EXCLUDED.reasons || array_remove(item.reasons, $3)
-         WHERE item.status <> 'labelled'
+         WHERE item.status <> 'labelled' AND NOT (item.status = 'dismissed' AND item."wantsSecond")
        RETURNING "traceKey"
+     ), answered AS (
+       DELETE FROM "Question" WHERE "traceKey" IN (SELECT "traceKey" FROM queued)
+     ), undismissed AS (
+       UPDATE "Assignment" done SET state = 'released', "leasedUntil" = 'epoch'
+       WHERE "traceKey" IN (SELECT "traceKey" FROM queued) AND state = 'done' AND NOT EXISTS (
+         SELECT FROM "Label" WHERE "traceKey" = done."traceKey" AND annotator = done.annotator
+           AND NOT withdrawn)
+     ), sorted AS (
+       -- Ranking sorts them into the saved queues.
+       ${enqueueSelected('derive', 'SELECT "traceKey" FROM queued', '$4')}
      )
      SELECT key, CASE WHEN key IN (SELECT "traceKey" FROM queued) THEN 'queued'
                       WHEN text = 'kept' THEN 'labelled' ELSE 'withoutText' END AS outcome
      FROM trace`,
-    [[...idsByKey.keys()], requestedPriority(clock.now().getTime()), REQUESTED],
+    [[...idsByKey.keys()], requestedPriority(clock.now().getTime()), REQUESTED, clock.now()],
   )
+  jobs.wake()
   realtime.changed(projectId, 'queue')
 
   const outcomes = new Map(rows.map(({ key, outcome }) => [key, outcome]))

@@ -6,22 +6,29 @@ import {
   questionList,
   reviewView,
   similarPage,
+  similarQuery,
   turnList,
 } from '../../contract/queue.js'
 import { traceOpened } from '../../platform/audit.js'
 import type { Context } from '../../platform/context.js'
-import { OVERSEE, READ, REVIEW, route, type Route } from '../../platform/http/route.js'
+import { OVERSEE, READ, REVIEW, route, type ProjectCaller, type Route } from '../../platform/http/route.js'
 import { traceKeyOf } from '../traces/index.js'
+import type { Rejudge } from './change-items.js'
 import { listTurns } from './conversation-turns.js'
-import { workerOf } from './leases.js'
+import { viewerOf, workerOf } from './leases.js'
 import { askLead, listQuestions } from './questions.js'
 import { readReview } from './read-review.js'
 import { listSimilar } from './similar-items.js'
 
 const params = z.object({ id: traceId })
 
-export function reviewRoutes(context: Context): Route[] {
-  const { db } = context
+export function reviewRoutes(context: Context, rejudge: Rejudge): Route[] {
+  const { db, clock } = context
+  const reachOf = (caller: ProjectCaller, query: z.output<typeof similarQuery>) => ({
+    annotator: viewerOf(caller, query.annotator).annotator,
+    queue: query.queue,
+    now: clock.now(),
+  })
   return [
     route({
       method: 'get',
@@ -29,20 +36,21 @@ export function reviewRoutes(context: Context): Route[] {
       summary: 'Read a trace with its signals, votes and what the user wrote next',
       rule: READ,
       params,
+      query: similarQuery,
       reply: reviewView,
       audit: traceOpened,
-      handle: ({ caller, params: { id } }) => readReview(db, caller.projectId, id),
+      handle: ({ caller, params: { id }, query }) => readReview(db, caller.projectId, id, reachOf(caller, query)),
     }),
     route({
       method: 'get',
       path: '/api/v1/review/:id/similar',
-      summary: "List the open items that are near-duplicates of a trace's",
+      summary: "List a trace's near-duplicates that the annotator could be served",
       rule: READ,
       params,
-      query: pageQuery,
+      query: pageQuery.extend(similarQuery.shape),
       reply: similarPage,
       handle: ({ caller, params: { id }, query }) =>
-        listSimilar(db.pool, traceKeyOf(caller.projectId, id), query),
+        listSimilar(db.pool, traceKeyOf(caller.projectId, id), reachOf(caller, query), query),
     }),
     route({
       method: 'get',
@@ -64,7 +72,7 @@ export function reviewRoutes(context: Context): Route[] {
       rule: REVIEW,
       body: askRequest,
       handle: ({ caller, body }) =>
-        askLead(context, workerOf(caller, body.annotator), body.traceId, body.question),
+        askLead(context, rejudge, workerOf(caller, body.annotator), body),
     }),
     route({
       method: 'get',
@@ -73,7 +81,7 @@ export function reviewRoutes(context: Context): Route[] {
       rule: OVERSEE,
       reply: questionList,
       handle: async ({ caller }) => ({
-        questions: await listQuestions(db.prisma, caller.projectId),
+        questions: await listQuestions(db.pool, caller.projectId),
       }),
     }),
   ]

@@ -50,13 +50,15 @@ const UPSERT = `
   ON CONFLICT ("traceKey") DO UPDATE SET (${UPDATED.join()}) = (${NEW_VALUES})
   WHERE (${UPDATED.map((column) => `item.${column}`).join()}) IS DISTINCT FROM (${NEW_VALUES})`
 
+// An item that was served may be on a screen. It leaves the queue, but keeps its row and its lease.
 const WITHDRAW = `
   WITH withdrawn AS (
-    DELETE FROM "Item" item WHERE "traceKey" = ANY($1::uuid[])
+    DELETE FROM "Item" item WHERE "traceKey" = ANY($1::uuid[]) AND "leasedUntil" IS NULL
       AND status::text IN ('open', 'expired') AND NOT "wantsSecond" AND NOT ${IS_REQUESTED}
   )
-  UPDATE "Item" item SET reasons = ARRAY['${REQUESTED}']
-  WHERE "traceKey" = ANY($1::uuid[]) AND ${IS_REQUESTED} AND cardinality(reasons) > 1`
+  UPDATE "Item" item SET status = 'drawn', reasons = '{}'
+  WHERE "traceKey" = ANY($1::uuid[]) AND "leasedUntil" IS NOT NULL
+    AND status::text = 'open' AND NOT "wantsSecond" AND NOT ${IS_REQUESTED}`
 
 export async function writeItems(sql: Sql, changes: ItemChange[], withdrawn: string[]) {
   if (changes.length > 0) await sql.query(UPSERT, [JSON.stringify(changes)])

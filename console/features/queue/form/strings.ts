@@ -3,7 +3,6 @@ import { defineStrings } from '../../../platform/i18n.js'
 
 export const formStrings = defineStrings({
   en: {
-    unfinished: 'Unfinished draft',
     dismiss: 'Dismiss',
     dismissHint: 'Close this item for everyone, without a label',
     skipHint: 'Leave this item to someone else',
@@ -20,6 +19,8 @@ export const formStrings = defineStrings({
     moreCategories: (count: number) => `Find ${formatNumber(count)} more, or make one`,
     makeCategory: (name: string) => `Make “${name}”`,
     notMade: (name: string, cause: string) => `“${name}” was not made. ${cause}`,
+    madeOnSaving: 'made on saving',
+    filed: (names: string) => `Also filed by others under: ${names}`,
     changes: 'Changes to the answer',
     tooManyChanges: 'Too much has changed to compare word by word.',
     marks: 'Highlights and failing step',
@@ -39,7 +40,6 @@ export const formStrings = defineStrings({
     guidelinesPlaceholder: 'What counts as a pass here? Markdown works.',
   },
   zh: {
-    unfinished: '未完成的草稿',
     dismiss: '忽略',
     dismissHint: '不作标注，为所有人关闭这个条目',
     skipHint: '把这个条目留给别人',
@@ -56,6 +56,8 @@ export const formStrings = defineStrings({
     moreCategories: (count) => `查找其余 ${formatNumber(count)} 个，或新建`,
     makeCategory: (name) => `新建“${name}”`,
     notMade: (name, cause) => `未能新建“${name}”。${cause}`,
+    madeOnSaving: '保存时新建',
+    filed: (names) => `其他人还将它归入：${names}`,
     changes: '对回答的改动',
     tooManyChanges: '改动太多，无法逐词对比。',
     marks: '高亮和出错的步骤',

@@ -5,6 +5,7 @@ import type { ReviewSettings } from '../../../../../server/contract/labels.js'
 import type { Question, QuestionList } from '../../../../../server/contract/queue.js'
 import { api, withQuery } from '../../../../platform/api.js'
 import { formatDateTime } from '../../../../platform/format.js'
+import { toast, toastError } from '../../../../ui/toast.js'
 import { section, sectionStyles } from '../../../access/section.js'
 import { liveData } from '../live-data.js'
 import './disagreements.js'
@@ -24,6 +25,11 @@ function readFigures() {
   ])
 }
 
+async function dismiss(traceId: string) {
+  await api.post('/api/v1/queue/dismiss', { traceIds: [traceId] })
+  toast(strings.dismissed)
+}
+
 function questionsView(questions: Question[], nameOf: NameOf) {
   if (questions.length === 0) return html`<p class="none">${strings.noQuestion}</p>`
   return questions.map(
@@ -33,6 +39,7 @@ function questionsView(questions: Question[], nameOf: NameOf) {
           <p class="written">${question || strings.unworded}</p>
           <p class="muted small">${nameOf(annotator)} · ${formatDateTime(askedAt)}</p>
         </div>
+        <button class="ghost" @click=${() => dismiss(traceId).catch(toastError)}>${strings.dismiss}</button>
         <a class="button" href=${withQuery('/review', { trace: traceId })}>${strings.open}</a>
       </div>`,
   )

@@ -1,0 +1,70 @@
+import { css, html, LitElement, nothing } from 'lit'
+import { customElement, property, state } from 'lit/decorators.js'
+import { withQuery } from '../../platform/api.js'
+import { formatDateTime } from '../../platform/format.js'
+import '../../ui/dialog.js'
+import { sharedStyles } from '../../ui/styles.js'
+import { discardDraft, unfinishedDrafts, type Unfinished } from './draft.js'
+import { flowStrings } from './flow-strings.js'
+
+const linkTo = (trace: string) => withQuery('/review', { trace })
+
+/** The way back to every draft other than the one on screen. */
+@customElement('tb-draft-list')
+export class DraftList extends LitElement {
+  static override styles = [
+    sharedStyles,
+    css`
+      :host {
+        display: contents;
+      }
+      .draft {
+        flex: 1;
+        min-width: 0;
+      }
+      .draft > * {
+        display: block;
+        overflow: hidden;
+        text-overflow: ellipsis;
+        white-space: nowrap;
+      }
+    `,
+  ]
+
+  /** The trace on screen. */
+  @property({ attribute: false }) traceId?: string
+  @state() private listing = false
+
+  private discard(traceId: string) {
+    if (!confirm(flowStrings.discardDraft)) return
+    discardDraft(traceId)
+    this.requestUpdate()
+  }
+
+  private row({ traceId, draft, keptAt }: Unfinished) {
+    return html`<div class="row" role="listitem">
+      <div class="draft">
+        <a href=${linkTo(traceId)} dir="auto" @click=${() => (this.listing = false)}
+          >${draft.note || draft.correction || flowStrings.noNote}</a
+        >
+        <span class="small muted">${formatDateTime(new Date(keptAt).toISOString())} · ${traceId}</span>
+      </div>
+      <button class="ghost" @click=${() => this.discard(traceId)}>${flowStrings.discard}</button>
+    </div>`
+  }
+
+  override render() {
+    const drafts = unfinishedDrafts().filter(({ traceId }) => traceId !== this.traceId)
+    if (drafts.length === 0 && !this.listing) return nothing
+    return html`<button class="ghost" @click=${() => (this.listing = true)}>
+        ${flowStrings.drafts(drafts.length)}
+      </button>
+      <tb-dialog
+        heading=${flowStrings.drafts(drafts.length)}
+        .open=${this.listing}
+        @close=${() => (this.listing = false)}
+      >
+        ${this.listing ? html`<div class="stack" role="list">${drafts.map((one) => this.row(one))}</div>` : nothing}
+      </tb-dialog>`
+  }
+}
