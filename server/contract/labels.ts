@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { pageQuery, traceId } from './common.js'
-import { annotator } from './queue.js'
+import { annotator, leftOut, queueFilter } from './queue.js'
 
 export const verdict = z.enum(['pass', 'fail'])
 export type Verdict = z.infer<typeof verdict>
@@ -78,7 +78,9 @@ export type Progress = z.infer<typeof progressReply>
 
 export const labelsTogether = labelInput
   .pick({ annotator: true, verdict: true, note: true, categoryIds: true })
-  .extend({ traceIds: z.array(traceId).min(1).max(500) })
+  .extend({ traceIds: z.array(traceId).min(1).max(500), queue: queueFilter.shape.queue })
+export const togetherReply = z.object({ labelled: z.int(), leftOut: z.array(leftOut) })
+export type TogetherReply = z.infer<typeof togetherReply>
 
 export const undoRequest = z.object({ traceId, annotator })
 export const undoReply = z.object({ label: label.nullable() })

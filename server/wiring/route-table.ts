@@ -1,6 +1,11 @@
 import { datasetRoutes, formatRoutes, versionRoutes } from '../features/datasets/index.js'
 import { eventRoutes } from '../features/events/index.js'
-import { agreementRoutes, failureRateRoutes, labelRoutes } from '../features/labels/index.js'
+import {
+  agreementRoutes,
+  failureRateRoutes,
+  labelRoutes,
+  rejudge,
+} from '../features/labels/index.js'
 import { langfusePushRoutes, langfuseRoutes, pullRoutes } from '../features/langfuse/index.js'
 import {
   alertRoutes,
@@ -49,7 +54,11 @@ export function routeTable(context: Context, services: Services): Route[] {
       ...browseRoutes(context, screenFor),
     ],
     Signals: signalRoutes(context, requeue),
-    Queue: [...queueRoutes(context), ...rankingRoutes(context), ...savedQueueRoutes(context)],
+    Queue: [
+      ...queueRoutes(context, rejudge),
+      ...rankingRoutes(context),
+      ...savedQueueRoutes(context),
+    ],
     Labels: [...labelRoutes(context), ...failureRateRoutes(context), ...agreementRoutes(context)],
     Taxonomy: [
       ...taxonomyRoutes(context),

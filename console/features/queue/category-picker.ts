@@ -82,6 +82,7 @@ export class CategoryPicker extends LitElement {
   @property({ attribute: false }) chosen: string[] = []
   /** Names that are chosen, and become categories when the label is sent. */
   @property({ attribute: false }) unmade: string[] = []
+  @property({ attribute: false }) filed: string[] = []
   @state() private categories: Category[] = []
   @state() private retired: RetiredCategories['categories'] = []
   @state() private searching = false
@@ -255,6 +256,9 @@ export class CategoryPicker extends LitElement {
 
   override render() {
     const listed = this.listed()
+    const filed = this.categories
+      .filter(({ id }) => this.filed.includes(id))
+      .map(({ name }) => name)
     return html`<fieldset>
       <legend>${strings.categories}</legend>
       ${repeat(
@@ -264,6 +268,7 @@ export class CategoryPicker extends LitElement {
       )}
       ${this.unmade.map((name) => this.unmadeOption(name))}
       ${this.searchBox(this.categories.length - listed.length)}
+      ${filed.length > 0 ? html`<p class="muted small">${formStrings.filed(filed.join(', '))}</p>` : nothing}
       ${this.problem && html`<p class="notice danger" role="alert">${this.problem}</p>`}
     </fieldset>`
   }

@@ -4,7 +4,7 @@ import { withQuery } from '../../platform/api.js'
 import { formatDateTime } from '../../platform/format.js'
 import '../../ui/dialog.js'
 import { sharedStyles } from '../../ui/styles.js'
-import { discardDraft, unfinishedDrafts, type Unfinished } from './draft.js'
+import { unfinishedDrafts, type Unfinished } from './draft.js'
 import { flowStrings } from './flow-strings.js'
 
 const linkTo = (trace: string) => withQuery('/review', { trace })
@@ -17,10 +17,6 @@ export class DraftList extends LitElement {
     css`
       :host {
         display: contents;
-      }
-      .draft {
-        flex: 1;
-        min-width: 0;
       }
       .draft > * {
         display: block;
@@ -35,21 +31,14 @@ export class DraftList extends LitElement {
   @property({ attribute: false }) traceId?: string
   @state() private listing = false
 
-  private discard(traceId: string) {
-    if (!confirm(flowStrings.discardDraft)) return
-    discardDraft(traceId)
-    this.requestUpdate()
-  }
-
   private row({ traceId, draft, keptAt }: Unfinished) {
-    return html`<div class="row" role="listitem">
-      <div class="draft">
-        <a href=${linkTo(traceId)} dir="auto" @click=${() => (this.listing = false)}
-          >${draft.note || draft.correction || flowStrings.noNote}</a
-        >
-        <span class="small muted">${formatDateTime(new Date(keptAt).toISOString())} · ${traceId}</span>
-      </div>
-      <button class="ghost" @click=${() => this.discard(traceId)}>${flowStrings.discard}</button>
+    return html`<div class="draft" role="listitem">
+      <a href=${linkTo(traceId)} dir="auto" @click=${() => (this.listing = false)}
+        >${draft.note || draft.correction || flowStrings.noNote}</a
+      >
+      <span class="small muted"
+        >${formatDateTime(new Date(keptAt).toISOString())} · ${traceId}</span
+      >
     </div>`
   }
 

@@ -56,10 +56,6 @@ export function hasDraft(traceId: string): boolean {
   return unfinishedDrafts().some((one) => one.traceId === traceId)
 }
 
-export function discardDraft(traceId: string): void {
-  localStorage.removeItem(`${ownPrefix()}${traceId}`)
-}
-
 function read(key: string): Kept | null {
   return JSON.parse(localStorage.getItem(key) ?? 'null')
 }
@@ -80,7 +76,7 @@ export function draftFor(subject: Subject): Draft {
   return {
     verdict: label?.verdict ?? null,
     note: label?.note ?? '',
-    categoryIds: label?.categoryIds ?? [],
+    categoryIds: label?.chosenCategoryIds ?? [],
     correction: label?.correction ?? null,
     highlights: label?.highlights ?? [],
     failingStep: label?.failingStep ?? null,

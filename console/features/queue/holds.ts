@@ -62,7 +62,10 @@ export function openHolds(onChange: () => void) {
     const { holds } = await api.post<HoldList>('/api/v1/queue/hold', { traceIds })
     const dropped = traceIds.filter((id) => closed || !all().includes(id))
     // The request may have overtaken a release, and taken the item again.
-    void release(dropped.filter((id) => !finishedTraces().has(id)), true)
+    void release(
+      dropped.filter((id) => !finishedTraces().has(id)),
+      true,
+    )
     if (asked !== version) return confirm()
     lost = new Map(holds.filter(({ state }) => state !== 'yours').map((one) => [one.traceId, one]))
     onChange()

@@ -9,7 +9,15 @@ import { commonStrings } from '../../ui/strings.js'
 import { sharedStyles } from '../../ui/styles.js'
 import './category-picker.js'
 import type { CategoryPicker } from './category-picker.js'
-import { draftFor, dropDraft, dropOldDrafts, keepDraft, labelOf, unmadeCategories, type Draft } from './draft.js'
+import {
+  draftFor,
+  dropDraft,
+  dropOldDrafts,
+  keepDraft,
+  labelOf,
+  unmadeCategories,
+  type Draft,
+} from './draft.js'
 import { correctionView } from './form/correction-view.js'
 import './form/guidelines.js'
 import { markList, type Marks } from './form/mark-list.js'
@@ -23,7 +31,7 @@ import { labelFormStyles } from './label-form-styles.js'
 import './similar-items.js'
 import { similarStrings } from './similar-strings.js'
 import { strings } from './strings.js'
-import type { Subject } from './subject.js'
+import { filedByOthers, type Subject } from './subject.js'
 import type { SaveExtras } from './work.js'
 
 /** Fires `draft` whenever the draft changes or another subject's is loaded. */
@@ -249,6 +257,7 @@ export class LabelForm extends LitElement {
             .traceId=${subject.view.traceId}
             .note=${asking || draft.verdict === 'pass' ? '' : draft.note}
             .chosen=${draft.categoryIds}
+            .filed=${filedByOthers(subject)}
             .unmade=${draft.newCategories ?? []}
             @pick=${({ detail }: CustomEvent<Partial<Draft>>) => this.edit({ verdict: 'fail', asking: false, ...detail })}
             @searched=${() => this.noteBox.focus()}

@@ -136,7 +136,8 @@ export class ReviewPage extends LitElement {
   }
 
   private dismiss({ item, view }: Subject) {
-    if (this.finish({ kind: 'dismiss', traceId: view.traceId }) && !item) toast(flowStrings.dismissed)
+    if (this.finish({ kind: 'dismiss', traceId: view.traceId }) && !item)
+      toast(flowStrings.dismissed)
   }
 
   private undo() {
@@ -217,8 +218,8 @@ export class ReviewPage extends LitElement {
       <tb-save-status
         @reopen=${({ detail }: CustomEvent<Work>) => visit.reopen(detail).catch(toastError)}
       ></tb-save-status>
-      ${visit.isAside() ? this.asideBar(visit) : nothing} ${loss && lossBar(visit, loss)} ${this.content(visit)}
-      ${this.labelsDialog()}
+      ${visit.isAside() ? this.asideBar(visit) : nothing} ${loss && lossBar(visit, loss)}
+      ${this.content(visit)} ${this.labelsDialog()}
     `
   }
 }

@@ -18,6 +18,11 @@ export interface Subject {
   label?: Label
 }
 
+/** The categories that the trace has from a lead or a colleague, and not from this annotator. */
+export function filedByOthers({ label }: Subject): string[] {
+  return label?.categoryIds.filter((id) => !label.chosenCategoryIds.includes(id)) ?? []
+}
+
 export function readView(traceId: string): Promise<ReviewView> {
   return api.get(`/api/v1/review/${encodeURIComponent(traceId)}`, { queue: currentScope().queue })
 }

@@ -15,9 +15,12 @@ export function reversalOf({ subject, work }: Step): Work[] {
   }
   if (kind !== 'label') return []
   const { verdict, note } = work.input
-  const others = (work.together ?? []).map(
-    (other): Work => ({ kind: 'undo', traceId: other, revision: 0, shared: { verdict, note } }),
-  )
+  const others = (work.together ?? []).map((other): Work => ({
+    kind: 'undo',
+    traceId: other,
+    revision: 0,
+    shared: { verdict, note },
+  }))
   return [{ kind: 'undo', traceId, revision: subject.label?.revision ?? 0 }, ...others]
 }
 

@@ -167,7 +167,9 @@ export function openVisit(scope: Scope, given: string | undefined, onChange: () 
       main = { is: 'open', subject }
     } else aside = subject
     restoreDraft(subject, step.work)
-    sendPending().then(holds.confirm).catch(() => null)
+    sendPending()
+      .then(holds.confirm)
+      .catch(() => null)
     return true
   }
 

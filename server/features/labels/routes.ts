@@ -17,6 +17,7 @@ import {
   undoRequest,
   progressQuery,
   progressReply,
+  togetherReply,
 } from '../../contract/labels.js'
 import type { Context } from '../../platform/context.js'
 import { settingsRoutes } from '../../platform/settings.js'
@@ -32,6 +33,7 @@ import {
 import { workerOf } from '../queue/index.js'
 import { listDisagreements, settleLabel, unsettle } from './disagreements.js'
 import { listJudgments } from './judgment/list-judgments.js'
+import { labelTogether } from './label-together.js'
 import { listLabels, listRevisions, recentNotes, type Reader } from './list-labels.js'
 import { saveLabel } from './save-label.js'
 import { endNeedlessWaits, REVIEW_SETTINGS } from './second-opinions.js'
@@ -135,15 +137,11 @@ export function labelRoutes(context: Context): Route[] {
     route({
       method: 'post',
       path: '/api/v1/labels/together',
-      summary: 'Give several traces the same label',
+      summary: 'Give the same label to those of several traces that the annotator could be served',
       rule: REVIEW,
       body: labelsTogether,
-      reply: progressReply,
-      async handle({ caller, body: { traceIds, annotator: named, ...words } }) {
-        const worker = workerOf(caller, named)
-        for (const traceId of traceIds) await saveLabel(context, worker, { traceId, ...words })
-        return { labelled: traceIds.length }
-      },
+      reply: togetherReply,
+      handle: ({ caller, body }) => labelTogether(context, workerOf(caller, body.annotator), body),
     }),
     route({
       method: 'get',

@@ -2,7 +2,7 @@ import type { Label } from '../../contract/labels.js'
 import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
-import { lockItem, takeBackItem, type Worker } from '../queue/index.js'
+import { lockItem, reserveItem, takeBackItem, type Worker } from '../queue/index.js'
 import { traceKeyOf } from '../traces/index.js'
 import { announceLabels, rejudge } from './judgment/rejudge.js'
 import { findOwnLabel, readLabel } from './list-labels.js'
@@ -36,6 +36,7 @@ export async function undoLabel(
     await rejudge(tx, worker.projectId, [traceKey])
     if (restores > 0) return readLabel(tx, own.id)
     await takeBackItem(tx, worker, traceKey)
+    if (own.lane) await reserveItem(tx, worker, traceId, context.clock.now())
     return null
   })
   announceLabels(context, worker.projectId)

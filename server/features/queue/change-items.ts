@@ -2,7 +2,7 @@ import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
 
 /** Derives the judgments of traces again. Their items must be locked. */
-export type Rejudge = (tx: Models, traceKeys: string[]) => Promise<unknown>
+export type Rejudge = (tx: Models, projectId: number, traceKeys: string[]) => Promise<void>
 
 /** Runs a change that locks items. Where one waits for a second opinion, its judgment follows. */
 export async function changeItems<Result>(
@@ -19,7 +19,7 @@ export async function changeItems<Result>(
       select: { traceKey: true },
     })
     const keys = waiting.map(({ traceKey }) => traceKey)
-    if (keys.length > 0) await rejudge(tx, keys)
+    await rejudge(tx, projectId, keys)
     return { result: changed, judged: keys.length > 0 }
   })
   realtime.changed(projectId, 'queue')

@@ -73,12 +73,18 @@ export async function closeConversation(
     WHERE "conversationKey" = ${conversationKey}::uuid AND status::text = 'open' AND NOT "wantsSecond"
       AND "traceKey" <> ${traceKey}::uuid
       AND NOT EXISTS (SELECT FROM "Assignment" WHERE "traceKey" = item."traceKey"
-                        AND annotator <> ${annotator} AND state = 'leased' AND "leasedUntil" > ${now})`
+                        AND annotator <> ${annotator} AND state IN ('leased', 'released')
+                        AND "leasedUntil" > ${now})`
 }
 
 /** After a label is withdrawn: its annotator may be served the trace again, and its chat reopens. */
 export async function takeBackItem(tx: Models, { annotator }: Worker, traceKey: string) {
-  await tx.assignment.updateMany({ where: { traceKey, annotator }, data: { state: 'released' } })
+  // So may a colleague whose dismissal ended with the label.
+  await tx.$executeRaw`
+    UPDATE "Assignment" done SET state = 'released', "leasedUntil" = 'epoch'
+    WHERE "traceKey" = ${traceKey}::uuid AND state = 'done' AND (annotator = ${annotator} OR NOT EXISTS (
+      SELECT FROM "Label" WHERE "traceKey" = done."traceKey" AND annotator = done.annotator AND NOT withdrawn
+      UNION ALL SELECT FROM "Item" WHERE "traceKey" = done."traceKey" AND status::text = 'dismissed'))`
   await tx.$executeRaw`
     UPDATE "Item" SET status = 'open', "closedWith" = NULL
     WHERE "conversationKey" = (SELECT "conversationKey" FROM "Trace" WHERE key = ${traceKey}::uuid)

@@ -71,7 +71,9 @@ function obstacleTo(standing: Standing, worker: Worker): LeftOut['reason'] | und
 async function lease(tx: Models, worker: Worker, standings: Standing[], now: Date) {
   const leasedUntil = new Date(now.getTime() + LEASE_MS)
   const isFresh = ({ own, holder }: Standing) =>
-    holder && own?.state === 'leased' && leasedUntil.getTime() - own.leasedUntil.getTime() < FRESH_MS
+    holder &&
+    own?.state === 'leased' &&
+    leasedUntil.getTime() - own.leasedUntil.getTime() < FRESH_MS
   const keys = standings.filter((one) => !isFresh(one)).map(({ item }) => item.traceKey)
   if (keys.length === 0) return
   await tx.item.updateMany({ where: { traceKey: { in: keys } }, data: { leasedUntil } })
@@ -119,6 +121,16 @@ export async function holdItems(
     } else holds.push({ traceId, state: obstacle ? 'closed' : 'yours', holder: null })
   }
   return holds
+}
+
+/** Keeps an item from colleagues for the time of a lease. Its annotator may claim or hold it. */
+export async function reserveItem(tx: Models, worker: Worker, traceId: string, now: Date) {
+  await holdItems(tx, worker, [traceId], now)
+  const traceKey = traceKeyOf(worker.projectId, traceId)
+  await tx.assignment.updateMany({
+    where: { traceKey, annotator: worker.annotator, state: 'leased' },
+    data: { state: 'released' },
+  })
 }
 
 /** Leases those of the traces that the annotator could be served, and names the rest. */

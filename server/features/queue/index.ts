@@ -6,7 +6,7 @@ export {
   takeBackItem,
   type ItemMove,
 } from './close-item.js'
-export { holdItems, holdServable } from './holds.js'
+export { holdServable, reserveItem } from './holds.js'
 export { leaseKeeper, releaseItems, workerOf, type Worker } from './leases.js'
 export { rankTraces } from './rank-traces.js'
 export { queueRoutes } from './routes.js'

@@ -45,7 +45,8 @@ async function moveLeases(
   await db.pool.query(
     `WITH moved AS (
        UPDATE "Item" item SET "leasedUntil" = $3 FROM "Assignment" held
-       WHERE held."traceKey" = ANY($1::uuid[]) AND held.annotator = $2 AND held.state = 'leased'
+       WHERE held."traceKey" = ANY($1::uuid[]) AND held.annotator = $2
+         AND held.state IN ('leased', $4)
          AND item."traceKey" = held."traceKey" AND item."leasedUntil" = held."leasedUntil"
        RETURNING item."traceKey"
      )

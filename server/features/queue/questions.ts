@@ -40,7 +40,11 @@ export async function askLead(
 
 async function refuseIfColleagues(tx: Models, worker: Worker, { item, holder }: Standing) {
   if (holder && holder !== worker.annotator) {
-    throw new HttpProblem(409, 'held', `${await nameOf(tx, worker, holder)} is reviewing this item.`)
+    throw new HttpProblem(
+      409,
+      'held',
+      `${await nameOf(tx, worker, holder)} is reviewing this item.`,
+    )
   }
   if (item.status !== 'asked') return
   const earlier = await tx.question.findUnique({ where: { traceKey: item.traceKey } })

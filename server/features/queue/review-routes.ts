@@ -11,7 +11,14 @@ import {
 } from '../../contract/queue.js'
 import { traceOpened } from '../../platform/audit.js'
 import type { Context } from '../../platform/context.js'
-import { OVERSEE, READ, REVIEW, route, type ProjectCaller, type Route } from '../../platform/http/route.js'
+import {
+  OVERSEE,
+  READ,
+  REVIEW,
+  route,
+  type ProjectCaller,
+  type Route,
+} from '../../platform/http/route.js'
 import { traceKeyOf } from '../traces/index.js'
 import type { Rejudge } from './change-items.js'
 import { listTurns } from './conversation-turns.js'
@@ -39,7 +46,8 @@ export function reviewRoutes(context: Context, rejudge: Rejudge): Route[] {
       query: similarQuery,
       reply: reviewView,
       audit: traceOpened,
-      handle: ({ caller, params: { id }, query }) => readReview(db, caller.projectId, id, reachOf(caller, query)),
+      handle: ({ caller, params: { id }, query }) =>
+        readReview(db, caller.projectId, id, reachOf(caller, query)),
     }),
     route({
       method: 'get',

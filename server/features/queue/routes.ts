@@ -39,7 +39,8 @@ export function queueRoutes(context: Context, rejudge: Rejudge): Route[] {
       rule: REVIEW,
       body: dismissRequest,
       reply: dismissReply,
-      handle: ({ caller, body }) => dismissItems(context, rejudge, viewerOf(caller, body.annotator), body.traceIds),
+      handle: ({ caller, body }) =>
+        dismissItems(context, rejudge, viewerOf(caller, body.annotator), body.traceIds),
     }),
     route({
       method: 'get',
@@ -83,7 +84,8 @@ export function queueRoutes(context: Context, rejudge: Rejudge): Route[] {
       summary: 'Extend leases',
       rule: REVIEW,
       body: renewRequest,
-      handle: ({ caller, body }) => renewLeases(context, workerOf(caller, body.annotator), body.traceIds),
+      handle: ({ caller, body }) =>
+        renewLeases(context, workerOf(caller, body.annotator), body.traceIds),
     }),
     route({
       method: 'post',
@@ -94,7 +96,9 @@ export function queueRoutes(context: Context, rejudge: Rejudge): Route[] {
       reply: holdList,
       async handle({ caller, body }) {
         const worker = workerOf(caller, body.annotator)
-        const holds = await db.prisma.$transaction((tx) => holdItems(tx, worker, body.traceIds, clock.now()))
+        const holds = await db.prisma.$transaction((tx) =>
+          holdItems(tx, worker, body.traceIds, clock.now()),
+        )
         return { holds }
       },
     }),
@@ -115,7 +119,8 @@ export function queueRoutes(context: Context, rejudge: Rejudge): Route[] {
       summary: 'Give an item back, or skip it',
       rule: REVIEW,
       body: releaseRequest,
-      handle: ({ caller, body }) => releaseItems(context, workerOf(caller, body.annotator), [body.traceId], body),
+      handle: ({ caller, body }) =>
+        releaseItems(context, workerOf(caller, body.annotator), [body.traceId], body),
     }),
   ]
 }

@@ -22,7 +22,8 @@ function annotatorIn(environment, annotator) {
     ask: (traceId) => send('queue/ask', { traceId, question: 'Is it ours?' }),
     undo: (undo, traceId) =>
       send(undo === 'label' ? 'labels/undo' : 'queue/take-back', { traceId, undo }),
-    together: (traceIds, fields) => send('labels/together', { traceIds, verdict: 'pass', ...fields }),
+    together: (traceIds, fields) =>
+      send('labels/together', { traceIds, verdict: 'pass', ...fields }),
     read: (path) => get(`${path}annotator=${annotator}&environment=${environment}`),
   }
 }
@@ -75,7 +76,9 @@ test('an undo after a colleague was served the item names them', async () => {
   const { id, ann, bo } = await queueWith(1)
   await ann.skip(await ann.claim())
   await bo.claim()
-  expect((await ann.undo('skip', id)).holds).toEqual([{ traceId: id, state: 'taken', holder: 'bo' }])
+  expect((await ann.undo('skip', id)).holds).toEqual([
+    { traceId: id, state: 'taken', holder: 'bo' },
+  ])
   await bo.release(id)
   expect((await ann.hold(id)).state).toBe('yours')
 })

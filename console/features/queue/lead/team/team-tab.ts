@@ -39,7 +39,9 @@ function questionsView(questions: Question[], nameOf: NameOf) {
           <p class="written">${question || strings.unworded}</p>
           <p class="muted small">${nameOf(annotator)} · ${formatDateTime(askedAt)}</p>
         </div>
-        <button class="ghost" @click=${() => dismiss(traceId).catch(toastError)}>${strings.dismiss}</button>
+        <button class="ghost" @click=${() => dismiss(traceId).catch(toastError)}>
+          ${strings.dismiss}
+        </button>
         <a class="button" href=${withQuery('/review', { trace: traceId })}>${strings.open}</a>
       </div>`,
   )
