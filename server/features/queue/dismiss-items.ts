@@ -2,7 +2,7 @@ import type { DismissReply } from '../../contract/queue.js'
 import type { Context } from '../../platform/context.js'
 import { traceKeyOf } from '../traces/index.js'
 import { changeItems, type Rejudge } from './change-items.js'
-import { isColleagues, lockItems, setAssignments } from './holds.js'
+import { isColleagues, lockItems, setAssignments, type Standing } from './holds.js'
 import type { Viewer } from './leases.js'
 
 /** Stands for a secret key that names no annotator. */
@@ -33,7 +33,9 @@ export function dismissItems(
       where: { traceKey: { in: keys } },
       data: { status: 'dismissed', leasedUntil: null },
     })
-    for (const [name, own] of Map.groupBy(closing, ({ holder }) => holder ?? worker.annotator)) {
+    const dismisserOf = ({ holder }: Standing) => holder ?? worker.annotator
+    for (const name of new Set(closing.map(dismisserOf))) {
+      const own = closing.filter((one) => dismisserOf(one) === name)
       const ownKeys = own.map(({ item }) => item.traceKey)
       const done = { state: 'done', leasedUntil: now } as const
       await setAssignments(tx, { projectId, annotator: name }, ownKeys, done)

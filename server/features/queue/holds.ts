@@ -29,7 +29,7 @@ export async function lockItems(
     SELECT FROM "Item" WHERE "traceKey" = ANY(${traceKeys}::uuid[]) ORDER BY "traceKey" FOR UPDATE`
   const where = { traceKey: { in: traceKeys } }
   const items = await tx.item.findMany({ where })
-  const assignments = Map.groupBy(await tx.assignment.findMany({ where }), (one) => one.traceKey)
+  const assignments = await tx.assignment.findMany({ where })
   const labels = await tx.label.findMany({
     where: { ...where, annotator, withdrawn: false },
     select: { traceKey: true },
@@ -37,7 +37,7 @@ export async function lockItems(
   const labelled = new Set(labels.map(({ traceKey }) => traceKey))
   return new Map(
     items.map((item) => {
-      const all = assignments.get(item.traceKey) ?? []
+      const all = assignments.filter(({ traceKey }) => traceKey === item.traceKey)
       const own = all.find((one) => one.annotator === annotator)
       const holder = all.find((one) => isRunning(one, item, now))?.annotator
       return [item.traceKey, { item, own, holder, hasOwnLabel: labelled.has(item.traceKey) }]
