@@ -207,7 +207,8 @@ test('two annotators see each other, and one takes over when the other goes', as
   await page.keyboard.press('p')
   await expect(other.getByText('1 waiting')).toBeVisible()
   await page.close()
-  await expect(traceIdOn(other)).toHaveText(second)
+  // The item is kept for five seconds, in case the page was only reloading.
+  await expect(traceIdOn(other)).toHaveText(second, { timeout: 15_000 })
   await fail(other, '政策错误')
   await expectLabels(second, [{ note: '政策错误', annotator: colleague.account.email }])
   await context.close()

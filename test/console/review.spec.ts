@@ -146,7 +146,7 @@ test('an item stays leased where no socket gets through', async ({ page }) => {
   await page.clock.install()
   const { url } = await openQueue(page, [{}])
   app.clock.advance(4 * 60_000)
-  const renewed = page.waitForResponse('**/queue/renew')
+  const renewed = page.waitForResponse('**/queue/hold')
   await page.clock.fastForward('01:00')
   await renewed
   app.clock.advance(4 * 60_000)

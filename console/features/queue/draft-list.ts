@@ -2,10 +2,12 @@ import { css, html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import { withQuery } from '../../platform/api.js'
 import { formatDateTime } from '../../platform/format.js'
+import { subscribe } from '../../platform/subscribe.js'
 import '../../ui/dialog.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { unfinishedDrafts, type Unfinished } from './draft.js'
 import { flowStrings } from './flow-strings.js'
+import { onPendingChange } from './pending-saves.js'
 
 const linkTo = (trace: string) => withQuery('/review', { trace })
 
@@ -30,6 +32,11 @@ export class DraftList extends LitElement {
   /** The trace on screen. */
   @property({ attribute: false }) traceId?: string
   @state() private listing = false
+
+  constructor() {
+    super()
+    subscribe(this, () => onPendingChange(() => this.requestUpdate()))
+  }
 
   private row({ traceId, draft, keptAt }: Unfinished) {
     return html`<div class="draft" role="listitem">
