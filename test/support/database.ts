@@ -20,16 +20,20 @@ export const silentLog = pino({ level: 'silent' })
  * A migrated, empty database, copied from a template: on PostgreSQL when given a server's URL,
  * else embedded. `env` holds the settings that point Tellback at it.
  */
-export async function freshDatabase(serverUrl = process.env.TEST_DATABASE_URL) {
+export async function freshDatabase(
+  serverUrl = process.env.TEST_DATABASE_URL,
+  { migrated = true } = {},
+) {
   const dataDir = await mkdtemp(join(tmpdir(), 'tellback-test-'))
   const env = { TELLBACK_DATA_DIR: dataDir, DATABASE_URL: '', TELLBACK_SECRET: '' }
   const name = `tellback_test_${randomBytes(8).toString('hex')}`
   if (serverUrl) {
-    await oneAtATime(() => makeTemplateDatabase(serverUrl))
-    await administer(serverUrl, `CREATE DATABASE ${name} TEMPLATE ${templateName}`)
+    if (migrated) await oneAtATime(() => makeTemplateDatabase(serverUrl))
+    const template = migrated ? `TEMPLATE ${templateName}` : ''
+    await administer(serverUrl, `CREATE DATABASE ${name} ${template}`)
     env.DATABASE_URL = databaseUrl(serverUrl, name)
     env.TELLBACK_SECRET = randomBytes(32).toString('hex')
-  } else {
+  } else if (migrated) {
     await oneAtATime(makeTemplateDirectory)
     await cp(join(cache, templateName), dataDir, { recursive: true })
   }

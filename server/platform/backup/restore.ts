@@ -1,9 +1,14 @@
 import pg from 'pg'
 import type { Logger } from 'pino'
 import type { Config } from '../config.js'
-import { readMigrations } from '../database/migrate.js'
-import { openDatabase } from '../database/open.js'
-import { inBatchTransaction } from '../database/transaction.js'
+import {
+  applyMissing,
+  dropMigrated,
+  inSchemaTransaction,
+  readApplied,
+  readMigrations,
+} from '../database/migrate.js'
+import { openEngine } from '../database/open.js'
 import type { Sql } from '../database/types.js'
 import { storeSecret } from '../secrets.js'
 import { StartError } from '../start-error.js'
@@ -14,21 +19,26 @@ import { readBackup, verifyBackup } from './read-backup.js'
 
 const BATCH_CHARACTERS = 2_000_000
 
-/** Fills an empty database in one transaction. Returns the number of rows in each table. */
+/**
+ * Fills an empty database in one transaction. The rows go into the schema that they came from, and
+ * later migrations then move them as in any upgrade. Returns the backup's rows for each table.
+ */
 export async function restore(path: string, config: Config, log: Logger): Promise<Counts> {
   const backup = await verifyBackup(path)
-  const known = readMigrations().map(({ name }) => name)
-  const unknown = backup.migrations.find((name) => !known.includes(name))
+  const known = readMigrations()
+  const unknown = backup.migrations.find((name) => !known.some((ours) => ours.name === name))
   if (unknown) throw fromAnotherBuild(`the migration ${unknown}`)
   const secret = requireSameSecret(config, backup)
+  const isInBackup = ({ name }: { name: string }) => backup.migrations.includes(name)
 
-  const db = await openDatabase(config, log)
+  const db = await openEngine(config, log)
   try {
-    await inBatchTransaction(db.pool, async (sql) => {
-      const tables = await listTables(sql)
-      await lockEmpty(sql, tables)
-      await load(sql, path, tables)
-      await sql.query(`ANALYZE ${namesOf(tables)}`)
+    await inSchemaTransaction(db.pool, async (sql) => {
+      await lockEmpty(sql, await listTables(sql))
+      if (!(await readApplied(sql)).every(isInBackup)) await dropMigrated(sql)
+      await applyMissing(sql, known.filter(isInBackup))
+      await load(sql, path, await listTables(sql))
+      await applyMissing(sql, known)
       // Without it, a server started with no TELLBACK_SECRET would make up another.
       if (db.engine === 'embedded') storeSecret(config, secret)
     })
@@ -46,6 +56,7 @@ function namesOf(parts: { name: string }[]): string {
 }
 
 async function lockEmpty(sql: Sql, tables: Table[]) {
+  if (tables.length === 0) return
   const requireEmpty = async () => {
     for (const table of tables) {
       const { rowCount } = await sql.query(`SELECT FROM ${namesOf([table])} LIMIT 1`)
@@ -72,6 +83,8 @@ async function load(sql: Sql, path: string, tables: Table[]) {
     size = 0
   }
 
+  // Planned while the tables are empty, each check of a foreign key would scan.
+  await sql.query('SET LOCAL enable_seqscan = off')
   for await (const item of readBackup(path)) {
     if (Array.isArray(item)) {
       const json = JSON.stringify(item)
@@ -89,6 +102,7 @@ async function load(sql: Sql, path: string, tables: Table[]) {
       )
     }
   }
+  await sql.query(`SET LOCAL enable_seqscan = on; ANALYZE ${namesOf(tables)}`)
 }
 
 /** Columns that the backup lacks take their defaults. */

@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises'
 import { constants, createGzip } from 'node:zlib'
 import pg from 'pg'
 import type { Config } from '../config.js'
+import { readApplied } from '../database/migrate.js'
 import type { Sql } from '../database/types.js'
 import { requireStoredSecret } from '../secret-fingerprint.js'
 import { listTables, readSequences, type Table } from './catalogue.js'
@@ -38,9 +39,7 @@ async function* sealedLines(sql: Sql, config: Config, now: Date) {
     return text
   }
 
-  const { rows: applied } = await sql.query<{ name: string }>(
-    'SELECT migration_name AS name FROM _prisma_migrations WHERE rolled_back_at IS NULL ORDER BY 1',
-  )
+  const applied = await readApplied(sql)
   const secret = describeSecret(config)
   await requireStoredSecret(sql, config)
   yield digested({

@@ -7,16 +7,18 @@ import { StartError } from '../start-error.js'
 import { openEmbedded } from './embedded/open.js'
 import { migrate } from './migrate.js'
 import { openPostgresql } from './postgresql.js'
-import type { Database } from './types.js'
+import type { Database, Engine } from './types.js'
 
-/** PostgreSQL when there is a URL, else the embedded engine. Either comes back migrated. */
-export async function openDatabase(
-  config: Pick<Config, 'databaseUrl' | 'dataDir'>,
-  log: Logger,
-): Promise<Database> {
-  const opened = config.databaseUrl
-    ? await openPostgresql(config.databaseUrl, log)
-    : await openEmbedded(config.dataDir, log)
+type Location = Pick<Config, 'databaseUrl' | 'dataDir'>
+
+/** PostgreSQL when there is a URL, else the embedded engine. */
+export function openEngine({ databaseUrl, dataDir }: Location, log: Logger): Promise<Engine> {
+  return databaseUrl ? openPostgresql(databaseUrl, log) : openEmbedded(dataDir, log)
+}
+
+/** It comes back migrated. */
+export async function openDatabase(config: Location, log: Logger): Promise<Database> {
+  const opened = await openEngine(config, log)
   try {
     await migrate(opened.pool)
   } catch (error) {

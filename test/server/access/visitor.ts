@@ -18,7 +18,9 @@ export function visitor(url, projectId?) {
       },
     })
     cookie = response.headers.getSetCookie()[0]?.split(';')[0] ?? cookie
-    return { status: response.status, headers: response.headers, body: await response.json() }
+    const isJson = /^application\/(problem\+)?json\b/.test(response.headers.get('content-type'))
+    const reply = await (isJson ? response.json() : response.text())
+    return { status: response.status, headers: response.headers, body: reply }
   }
   return {
     call,

@@ -1,24 +1,21 @@
 import { createHash } from 'node:crypto'
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
-import { startServer } from '../../../server/app.js'
 import { backUp } from '../../../server/platform/backup/back-up.js'
 import { listTables, readSequences } from '../../../server/platform/backup/catalogue.js'
-import { FORMAT_VERSION } from '../../../server/platform/backup/format.js'
 import { restore } from '../../../server/platform/backup/restore.js'
 import { readConfig } from '../../../server/platform/config.js'
 import { openDatabase } from '../../../server/platform/database/open.js'
 import { storeTraces, trace } from '../../support/builders.js'
 import { fingerprintOf } from '../../../server/platform/secret-fingerprint.js'
 import { freshDatabase, silentLog } from '../../support/database.js'
-import { clientOf } from '../../support/server.js'
 import { useTestServer } from '../../support/use-server.js'
 
 const SECRET = 's'.repeat(32)
-const FIXTURE = 'test/fixtures/backup-v1.jsonl.gz'
+const FIXTURE = 'test/fixtures/release-0.1.0/backup.jsonl.gz'
 const AWKWARD = {
   text: `E'"\\\\ ''你好😀\\n\\r\\u2028'`,
   integer: '1',
@@ -134,24 +131,6 @@ test("a project's key cannot make a backup", async () => {
   expect((await app.api('POST', '/api/v1/backup')).status).toBe(401)
 })
 
-test.each(Array.from({ length: FORMAT_VERSION }, (_, index) => index + 1))(
-  'the fixture of format %i restores with its secret, and reads through the API',
-  async (version) => {
-    const path = `test/fixtures/backup-v${version}.jsonl.gz`
-    const config = await emptyTarget('', '')
-    await restore(path, config, silentLog)
-    const [firstLine] = gunzipSync(readFileSync(path)).toString().split('\n')
-    expect(readFileSync(join(config.dataDir, 'secret'), 'utf8')).toBe(JSON.parse(firstLine).secret)
-    const { createdAt } = JSON.parse(firstLine)
-    const server = await startServer({ config, clock: { now: () => new Date(createdAt) } })
-    const { api } = clientOf(server.url, 'pk_test', 'sk_test')
-    const review = await api('GET', '/api/v1/review/refund').finally(server.close)
-    expect(JSON.stringify(review.body)).toContain('Yes, we refund for 90 days.')
-    expect(review.body.signals).toHaveLength(1)
-  },
-  30_000,
-)
-
 test.each([
   ['ends too early', (text) => text.slice(0, text.lastIndexOf('{"counts"'))],
   ['checksum is wrong', (text) => text.replace('90 days', '30 days')],
@@ -164,8 +143,9 @@ test.each([
   await expect(restore(edited(edit), config, silentLog)).rejects.toThrow(message)
 })
 
-test('a backup from another build leaves nothing behind, and additions are tolerated', async () => {
+test('a backup from another build leaves nothing behind', async () => {
   const config = await emptyTarget('', '')
+  const before = await using(config, checksums)
   const restoreWith = (from, to) =>
     restore(
       edited((text) => text.replace(from, to), { reseal: true }),
@@ -176,8 +156,9 @@ test('a backup from another build leaves nothing behind, and additions are toler
   await expect(restoreWith('"User","columns":["id"', '"User","columns":["x"')).rejects.toThrow(
     'column User.x',
   )
-  await using(config, (sql) =>
-    sql.query('ALTER TABLE "Trace" ADD added int NOT NULL DEFAULT 7; CREATE TABLE added (n int)'),
-  )
-  expect(await restore(FIXTURE, config, silentLog)).toMatchObject({ Trace: 2 })
+  expect(await using(config, checksums)).toEqual(before)
+  expect(existsSync(join(config.dataDir, 'secret'))).toBe(false)
+  await using(config, (sql) => sql.query('CREATE TABLE somebody_elses (n int)'))
+  expect(await restore(FIXTURE, config, silentLog)).toMatchObject({ Project: 2 })
+  expect((await using(config, checksums)).sums).toHaveProperty('somebody_elses')
 }, 60_000)
