@@ -45,6 +45,9 @@ export function scopeApiTo(id: number): void {
   projectId = id
 }
 
+/** Fires `forbidden` when the server refuses a request for want of a role. */
+export const refusals = new EventTarget()
+
 export function withQuery(path: string, query: Query = {}): string {
   const search = new URLSearchParams()
   for (const [name, value] of Object.entries(query)) {
@@ -92,6 +95,7 @@ async function call<Reply>(
     signal?.throwIfAborted()
     throw new ApiError(0, 'unreachable', strings.unreachable)
   })
+  if (response.status === 403) refusals.dispatchEvent(new Event('forbidden'))
   if (!response.ok) throw await errorOf(response)
   return JSON.parse((await response.text()) || 'null')
 }

@@ -6,7 +6,7 @@ import type {
   SocketAuth,
   Topic,
 } from '../../server/contract/realtime.js'
-import { currentProject } from './session.js'
+import { currentProject, refreshSession } from './session.js'
 
 type Holding = Parameters<ClientEvents['holding']>[0]
 type Connection = Socket<ServerEvents, ClientEvents>
@@ -39,6 +39,7 @@ function connect(): Connection {
   opened.on('connect', () => opened.emit('holding', holding))
   // Anything may have changed while there was no connection, before the first one too.
   opened.on('connect', () => announceChange())
+  opened.on('connect', () => void refreshSession())
   opened.on('disconnect', (reason) => {
     announcePresence(null)
     // The member's role changed, or they were removed.
@@ -46,14 +47,21 @@ function connect(): Connection {
   })
   // socket.io retries a lost connection by itself, but not one that the server refused.
   opened.on('connect_error', () => {
-    if (!opened.active) setTimeout(() => opened.connect(), REFUSED_RETRY_MS)
+    if (opened.active) return
+    void refreshSession()
+    setTimeout(() => opened.connect(), REFUSED_RETRY_MS)
   })
   return opened
 }
 
+/** The server drops a member's socket when their role changes, so every page keeps one. */
+export function stayConnected(): void {
+  socket ??= connect()
+}
+
 /** Also fires on connecting and reconnecting. Returns a function that stops listening. */
 export function onChanged(topic: Topic, listener: () => void): () => void {
-  socket ??= connect()
+  stayConnected()
   const entry = { topic, listener }
   changeListeners.add(entry)
   return () => changeListeners.delete(entry)
@@ -61,7 +69,7 @@ export function onChanged(topic: Topic, listener: () => void): () => void {
 
 /** Who has the project open, or null without a connection. Fires at once too. */
 export function onPresence(listener: (presence: Presence | null) => void): () => void {
-  socket ??= connect()
+  stayConnected()
   presenceListeners.add(listener)
   listener(present)
   return () => presenceListeners.delete(listener)

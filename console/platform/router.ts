@@ -2,6 +2,8 @@ import { withQuery, type Query } from './api.js'
 
 const navigation = new EventTarget()
 
+let projectId: number | undefined
+
 function announce(): void {
   navigation.dispatchEvent(new Event('navigate'))
 }
@@ -14,9 +16,24 @@ export function onNavigate(listener: () => void): () => void {
   return () => navigation.removeEventListener('navigate', listener)
 }
 
+/** Names the project in the address bar, and in every later address. */
+export function scopeAddressesTo(id: number): void {
+  projectId = id
+  history.replaceState(null, '', inProject(location.href))
+}
+
+/** An address that already names a project keeps it. */
+export function inProject(address: string): string {
+  const url = new URL(address, location.href)
+  if (projectId !== undefined && !url.searchParams.get('project')) {
+    url.searchParams.set('project', String(projectId))
+  }
+  return url.pathname + url.search + url.hash
+}
+
 export function navigate(url: string, { replace = false } = {}): void {
-  if (replace) history.replaceState(null, '', url)
-  else history.pushState(null, '', url)
+  if (replace) history.replaceState(null, '', inProject(url))
+  else history.pushState(null, '', inProject(url))
   announce()
 }
 
@@ -30,10 +47,16 @@ export function setFilters(changes: Query): void {
   navigate(withQuery(location.pathname, { ...kept, ...changes }), { replace: true })
 }
 
+/** The link to this server that the event happened on. */
+export function linkOf(event: Event): HTMLAnchorElement | undefined {
+  const link = event.composedPath().find((target) => target instanceof HTMLAnchorElement)
+  return link?.origin === location.origin ? link : undefined
+}
+
 /** The link that was clicked, unless the browser was asked to open it some other way. */
 export function clickedLink(event: MouseEvent): HTMLAnchorElement | undefined {
   const modified = event.metaKey || event.ctrlKey || event.shiftKey || event.altKey
   if (event.defaultPrevented || modified) return undefined
-  const link = event.composedPath().find((target) => target instanceof HTMLAnchorElement)
-  return link?.origin === location.origin && !link.target ? link : undefined
+  const link = linkOf(event)
+  return link?.target ? undefined : link
 }

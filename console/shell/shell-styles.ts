@@ -23,8 +23,10 @@ export const shellStyles = css`
     padding-inline-start: 6px;
     font-weight: 600;
   }
-  .project select {
+  .project .saving-select {
     flex: 1;
+  }
+  .project select {
     padding: 0;
     border-color: transparent;
     background: var(--bg-subtle);

@@ -10,13 +10,29 @@ import {
   type LazyView,
   type Page,
 } from '../platform/pages.js'
-import { clickedLink, navigate, onNavigate } from '../platform/router.js'
-import { hasRole, loadSession, switchProject, type Session } from '../platform/session.js'
+import { stayConnected } from '../platform/realtime.js'
+import {
+  clickedLink,
+  getFilter,
+  inProject,
+  linkOf,
+  navigate,
+  onNavigate,
+} from '../platform/router.js'
+import {
+  hasRole,
+  loadSession,
+  onSessionRefresh,
+  switchProject,
+  type Session,
+} from '../platform/session.js'
 import { subscribe } from '../platform/subscribe.js'
 import { icons, logo } from '../ui/icons.js'
-import { select } from '../ui/select.js'
+import { savingSelect } from '../ui/select.js'
 import { emptyState, errorState, loadingState } from '../ui/states.js'
 import { sharedStyles } from '../ui/styles.js'
+import { toast } from '../ui/toast.js'
+import { homeLink, notAllowed, outsideProject } from './no-access.js'
 import { shellStyles } from './shell-styles.js'
 import { strings } from './strings.js'
 import './user-menu.js'
@@ -31,34 +47,45 @@ async function loaded({ load, view }: LazyView): Promise<TemplateResult> {
 async function contentAt(path: string, session: Session | null): Promise<TemplateResult> {
   if (path === '/join') return loaded(JOIN)
   if (!session) return loaded(SIGN_IN)
-  if (!session.project && session.user.owner) {
-    await import('../features/access/new-project.js')
-    const action = html`<tb-new-project></tb-new-project>`
-    return emptyState({ icon: icons.user, title: strings.noProject, action })
-  }
-  if (!session.project) {
-    return emptyState({ icon: icons.user, title: strings.noProject, text: strings.askInvitation })
-  }
+  if (!session.project || session.removed) return outsideProject(session)
   const page = pageAt(path)
-  const action = html`<a class="button" href=${HOME}>${strings.home}</a>`
-  if (!page) return emptyState({ icon: icons.search, title: strings.notFound, action })
-  if (mayOpen(page)) return loaded(page)
-  return emptyState({ icon: icons.key, title: strings.notAllowed, text: strings.askAdmin, action })
+  if (!page) return emptyState({ icon: icons.search, title: strings.notFound, action: homeLink() })
+  return mayOpen(page) ? loaded(page) : notAllowed(session.project.role)
+}
+
+/** Whichever way a link is then copied or opened, it has its project. */
+function nameProjectInLink(event: Event): void {
+  const link = linkOf(event)
+  if (link && pageAt(link.pathname)) link.href = inProject(link.href)
+}
+
+for (const type of ['pointerdown', 'contextmenu', 'click']) {
+  addEventListener(type, nameProjectInLink, { capture: true })
 }
 
 function followPageLink(event: MouseEvent): void {
   const link = clickedLink(event)
   if (!link || !pageAt(link.pathname)) return
+  // Another project needs a page load.
+  if (new URLSearchParams(link.search).get('project') !== getFilter('project')) return
   event.preventDefault()
   navigate(link.href)
 }
 
-function projectSwitch({ project, projects }: Session): TemplateResult {
-  if (projects.length < 2) return html`<span class="truncate">${project?.name ?? 'Tellback'}</span>`
-  return select({
+/** Any element may show controls by role. Rendering them again in place keeps what is typed. */
+function renderAgain(element: Element): void {
+  if (element instanceof LitElement) element.requestUpdate()
+  for (const child of element.shadowRoot?.querySelectorAll('*') ?? []) renderAgain(child)
+}
+
+function projectSwitch({ project, projects, removed }: Session): TemplateResult {
+  if (!project || removed || projects.length < 2) {
+    return html`<span class="truncate">${project?.name ?? 'Tellback'}</span>`
+  }
+  return savingSelect({
     label: strings.project,
     options: projects.map(({ id, name }) => [String(id), name]),
-    value: String(project?.id),
+    value: String(project.id),
     onChange: (id) => switchProject(Number(id)),
   })
 }
@@ -69,13 +96,21 @@ export class Shell extends LitElement {
 
   @state() private path = location.pathname
   private session?: Session | null
+  /** Counts the changes of role that change what this page may show. */
+  @state() private accessChanges = 0
+  private wasOpen = false
+  private shownPath?: string
 
   private content = new Task(this, {
-    args: () => [this.path],
+    args: () => [this.path, this.accessChanges] as const,
     task: async ([path]) => {
       this.session ??= await loadSession()
+      if (this.session?.project) stayConnected()
+      const isArrival = path !== this.shownPath
+      this.shownPath = path
+      this.wasOpen = this.isOpen()
       // A viewer reads in Traces what others open in Review.
-      if (path === HOME && this.session?.project && !hasRole('annotator')) {
+      if (isArrival && path === HOME && hasRole('viewer') && !hasRole('annotator')) {
         navigate(`/traces${location.search}`, { replace: true })
       }
       return contentAt(path, this.session)
@@ -85,7 +120,22 @@ export class Shell extends LitElement {
   constructor() {
     super()
     subscribe(this, () => onNavigate(() => this.followLocation()))
+    subscribe(this, () => onSessionRefresh((session, before) => this.followRole(session, before)))
     this.followLocation()
+  }
+
+  private isOpen(): boolean {
+    const page = pageAt(this.path)
+    return page !== undefined && mayOpen(page)
+  }
+
+  private followRole(session: Session, before: Session) {
+    this.session = session
+    const role = session.project?.role
+    if (!role || (role === before.project?.role && !session.removed === !before.removed)) return
+    if (this.wasOpen && this.isOpen()) toast(strings.roleNow(role))
+    else this.accessChanges++
+    renderAgain(this)
   }
 
   private followLocation() {
@@ -97,7 +147,7 @@ export class Shell extends LitElement {
 
   private pageLink(page: Page) {
     const current = page === pageAt(this.path) ? 'page' : 'false'
-    return html`<a class="row" href=${page.path} aria-current=${current}
+    return html`<a class="row" href=${inProject(page.path)} aria-current=${current}
       >${page.icon}${page.title}</a
     >`
   }

@@ -1,4 +1,6 @@
+import { strings as accessStrings } from '../features/access/strings.js'
 import { defineStrings } from '../platform/i18n.js'
+import type { Role } from '../platform/session.js'
 
 export const strings = defineStrings({
   en: {
@@ -15,7 +17,12 @@ export const strings = defineStrings({
     askAdmin: 'An admin of the project can change your role.',
     noProject: 'You are not in a project yet',
     askInvitation: 'Ask an admin for an invitation link.',
-    home: 'Go to Review',
+    goTo: (name: string) => `Go to ${name}`,
+    roleNow: (role: Role) => `Your role is now ${accessStrings.roles[role]}.`,
+    removed: (project: string) => `You were removed from ${project}`,
+    notStored: 'Your earlier work is kept. Nothing that you did after the removal was stored.',
+    notMember: 'This link is for a project that you are not in',
+    signedInAs: (email: string) => `You are signed in as ${email}.`,
   },
   zh: {
     pages: '页面',
@@ -31,6 +38,11 @@ export const strings = defineStrings({
     askAdmin: '项目管理员可以更改你的角色。',
     noProject: '你还没有加入任何项目',
     askInvitation: '请向管理员索取邀请链接。',
-    home: '前往审核',
+    goTo: (name) => `前往${name}`,
+    roleNow: (role) => `你目前的角色是${accessStrings.roles[role]}。`,
+    removed: (project) => `你已被移出“${project}”`,
+    notStored: '此前的工作仍然保留。被移出之后的操作均未保存。',
+    notMember: '此链接属于你尚未加入的项目',
+    signedInAs: (email) => `当前登录的账户是 ${email}。`,
   },
 })

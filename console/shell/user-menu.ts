@@ -7,7 +7,7 @@ import { prepareToLeave } from '../platform/leaving.js'
 import { currentUser } from '../platform/session.js'
 import { currentTheme, switchTheme, THEMES } from '../platform/theme.js'
 import { icons } from '../ui/icons.js'
-import { select } from '../ui/select.js'
+import { savingSelect, select } from '../ui/select.js'
 import { sharedStyles } from '../ui/styles.js'
 import { toastError } from '../ui/toast.js'
 import { strings } from './strings.js'
@@ -93,7 +93,7 @@ export class UserMenu extends LitElement {
           </label>
           <label class="row"
             >${strings.language}
-            ${select({ label: strings.language, options: Object.entries(LANGUAGES), value: language, onChange: switchLanguage })}
+            ${savingSelect({ label: strings.language, options: Object.entries(LANGUAGES), value: language, onChange: switchLanguage })}
           </label>
           <button @click=${() => this.changePassword().catch(toastError)}>
             ${icons.key}${strings.changePassword}

@@ -101,3 +101,17 @@ test("whoever typed a colleague's email loses the account when the colleague sig
   expect((await squatter.call('GET', '/api/v1/me')).status).toBe(401)
   expect((await visitor(app.url).signIn(account)).status).toBe(401)
 })
+
+test('a link survives a sign-in through the provider, and cannot lead elsewhere', async ({
+  page,
+}) => {
+  await invite(admin, { email: 'linked@example.com', role: 'lead' })
+  provider.claims = verified('linked', 'linked@example.com')
+  await page.goto(`${app.url}/taxonomy?tab=insights&project=1`)
+  await page.getByRole('button', { name: 'Continue with Company ID' }).click()
+  await expect(menu(page)).toBeVisible()
+  await expect(page).toHaveURL(`${app.url}/taxonomy?tab=insights&project=1`)
+
+  await page.goto(`${app.url}/api/auth/oidc/start?next=//${new URL(app.url).host}/traces`)
+  await expect(page).toHaveURL(`${app.url}/review?project=1`)
+})

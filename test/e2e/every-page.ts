@@ -60,7 +60,7 @@ export async function checkEveryPage(page, { consoleUrl, cookies }, open) {
     await check(address, address === '/review' ? loadAnew : open)
     const hrefsOf = (selector) =>
       page.locator(selector).evaluateAll((links) => links.map((link) => link.getAttribute('href')))
-    for (const href of await hrefsOf('nav a')) addresses.add(href)
+    for (const href of await hrefsOf('nav a')) addresses.add(href.replace(/\?project=\d+$/, ''))
     if (address === '/traces') addresses.add((await hrefsOf('a[href^="/traces?trace="]'))[0])
   }
   expect(faults).toEqual([])

@@ -1,7 +1,7 @@
 import { css, html, type TemplateResult } from 'lit'
 import { language, LANGUAGES, switchLanguage } from '../../platform/i18n.js'
 import { logo } from '../../ui/icons.js'
-import { select } from '../../ui/select.js'
+import { savingSelect } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
 
 /** The page around the forms that come before the console. */
@@ -10,7 +10,7 @@ export function entryFrame(content: unknown): TemplateResult {
   return html`<div class="column">
     <div class="brand row">
       ${logo}<span class="spacer">Tellback</span>
-      ${select({ label: 'Language / 语言', options, value: language, onChange: switchLanguage })}
+      ${savingSelect({ label: 'Language / 语言', options, value: language, onChange: switchLanguage })}
     </div>
     <div class="card">${content}</div>
   </div>`

@@ -2,7 +2,7 @@ import { Task } from '@lit/task'
 import { html, LitElement, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import type { SignInMethods } from '../../../server/contract/sign-in.js'
-import { api } from '../../platform/api.js'
+import { api, withQuery } from '../../platform/api.js'
 import { entryFrame, entryStyles } from './entry-frame.js'
 import { credentialFields, signInWith } from './fields.js'
 import { refusals, signInStrings } from './sign-in-strings.js'
@@ -16,7 +16,10 @@ function refusalNotice() {
 }
 
 function providerButton(name: string) {
-  const leave = () => location.assign('/api/auth/oidc/start')
+  const leave = () =>
+    location.assign(
+      withQuery('/api/auth/oidc/start', { next: location.pathname + location.search }),
+    )
   return html`<button type="button" @click=${leave}>${signInStrings.signInWith(name)}</button>`
 }
 

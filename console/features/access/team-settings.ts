@@ -4,8 +4,9 @@ import { keyed } from 'lit/directives/keyed.js'
 import type { CreatedInvitation, Invitation, Member } from '../../../server/contract/access.js'
 import { api } from '../../platform/api.js'
 import { formatDateTime } from '../../platform/format.js'
-import { currentUser } from '../../platform/session.js'
-import { select } from '../../ui/select.js'
+import { navigate } from '../../platform/router.js'
+import { currentUser, refreshSession } from '../../platform/session.js'
+import { savingSelect } from '../../ui/select.js'
 import { toast, toastError } from '../../ui/toast.js'
 import { createPrompt } from './prompt.js'
 import { actionCell, announceChange, section, sectionStyles, table } from './section.js'
@@ -44,7 +45,10 @@ export class TeamSettings extends LitElement {
   private changeRole({ id }: Member, role: string) {
     const change = () => api.patch(`/api/v1/members/${id}`, { role })
     if (id !== currentUser().id) return this.apply(change())
-    const stepDown = () => change().then(() => location.assign('/'))
+    const stepDown = () =>
+      change()
+        .then(refreshSession)
+        .then(() => navigate('/'))
     this.prompt.confirm(strings.stepDown, strings.stepDownText, strings.stepDown, stepDown)
     // The select goes back to the stored role while the question is open.
     return announceChange(this)
@@ -62,7 +66,7 @@ export class TeamSettings extends LitElement {
     const remove = () => this.removeMember(member)
     const confirm = () => this.prompt.confirm(label, strings.removeText, strings.remove, remove)
     const onChange = (next: string) => this.changeRole(member, next)
-    const roles = select({
+    const roles = savingSelect({
       label: strings.roleOf(name),
       options: ROLE_OPTIONS,
       value: role,

@@ -17,7 +17,8 @@ export function tracesAddress(filter: TraceFilter = {}): string {
 /** The page's filter as it is spelled in the URL, which is how the API takes it. */
 export function currentFilter(): Record<string, string> {
   const given = [...new URLSearchParams(location.search)]
-  return Object.fromEntries(given.filter(([name, value]) => name !== 'trace' && value))
+  const isFilter = (name: string) => name !== 'trace' && name !== 'project'
+  return Object.fromEntries(given.filter(([name, value]) => isFilter(name) && value))
 }
 
 /** One trace, or with no id the list. The filter stays, for the way back. */

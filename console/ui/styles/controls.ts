@@ -68,6 +68,11 @@ export const controls = css`
   select {
     padding-inline: 5px;
   }
+  .saving-select {
+    display: inline-grid;
+    gap: 2px;
+    min-width: 0;
+  }
   textarea {
     display: block;
     width: 100%;

@@ -7,7 +7,11 @@ import { admit } from './oidc-users.js'
 import type { Sessions } from './sessions.js'
 
 const PATH = '/api/auth/oidc'
+/** It has to fit in a cookie. */
+const LONGEST_LINK = 2000
 const ATTEMPT_MS = 10 * 60 * 1000
+
+type SealedAttempt = Attempt & { next: string }
 
 export function createOidcHandler(
   context: Context,
@@ -36,25 +40,24 @@ export function createOidcHandler(
     const begun = await beginAttempt(settings, `${originOf(request)}${PATH}/callback`).catch(warn)
     if (!begun) return refuse(response, 'unreachable')
     // Kept in the browser, so that any replica can finish the attempt.
-    const sealed = await new EncryptJWT({ ...begun.attempt })
+    const sealed = await new EncryptJWT({ ...begun.attempt, next: nextPage(request) })
       .setProtectedHeader({ alg: 'dir', enc: 'A256GCM' })
       .setExpirationTime(new Date(clock.now().getTime() + ATTEMPT_MS))
       .encrypt(key)
     response.cookie(cookieName, sealed, { ...cookie, maxAge: ATTEMPT_MS }).redirect(begun.url.href)
   }
 
-  async function attemptOf(request: Request): Promise<Attempt | undefined> {
+  async function attemptOf(request: Request): Promise<SealedAttempt | undefined> {
     const { jwtDecrypt } = await import('jose')
     const { parseCookies } = await import('better-auth/cookies')
     const sealed = parseCookies(request.headers.cookie ?? '').get(cookieName) ?? ''
-    return jwtDecrypt<Attempt>(sealed, key, { currentDate: clock.now() }).then(
+    return jwtDecrypt<SealedAttempt>(sealed, key, { currentDate: clock.now() }).then(
       ({ payload }) => payload,
       () => undefined,
     )
   }
 
-  async function identify(request: Request): Promise<Identity | OidcRefusal> {
-    const attempt = await attemptOf(request)
+  async function identify(request: Request, attempt?: Attempt): Promise<Identity | OidcRefusal> {
     if (!attempt || attempt.state !== request.query.state) return 'expired'
     if (request.query.error === 'access_denied') return 'denied'
     const { finishAttempt } = await import('./oidc-provider.js')
@@ -64,7 +67,8 @@ export function createOidcHandler(
 
   async function finish(request: Request, response: Response) {
     response.clearCookie(cookieName, cookie)
-    const identity = await identify(request)
+    const attempt = await attemptOf(request)
+    const identity = await identify(request, attempt)
     if (typeof identity === 'string') return refuse(response, identity)
     const { userId, refusal } = await admit(context, identity)
     if (refusal) {
@@ -72,10 +76,16 @@ export function createOidcHandler(
       return refuse(response, refusal)
     }
     await sessions.signInAs(userId, response, 'oidc')
-    response.redirect('/')
+    response.redirect(attempt?.next ?? '/')
   }
 
   return Router().get(`${PATH}/start`, start).get(`${PATH}/callback`, finish)
+}
+
+/** The console link that asked for the sign-in. It can only be a path on this server. */
+function nextPage({ query: { next } }: Request): string {
+  const isPath = typeof next === 'string' && /^\/[a-z]/.test(next)
+  return isPath && next.length <= LONGEST_LINK ? next : '/'
 }
 
 function refuse(response: Response, refusal: OidcRefusal): void {

@@ -43,7 +43,7 @@ export function storedRunRoutes(context: Context, screenFor: ScreenFor): Route[]
       async handle({ caller, body }) {
         const saving = { kind: 'gate', author: actorOf(caller), screenFor } as const
         const { id } = await saveRun(context, caller.projectId, body, saving)
-        return { id, url: `/runs?run=${id}` }
+        return { id, url: `/runs?run=${id}&project=${caller.projectId}` }
       },
     }),
     route({

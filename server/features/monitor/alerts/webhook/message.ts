@@ -43,8 +43,8 @@ export interface Sender {
   publicUrl?: string
 }
 
-function chatFields(lines: string[], { publicUrl }: Sender) {
-  const link = publicUrl ? [`${publicUrl}/monitor/alerts`] : []
+function chatFields(lines: string[], { publicUrl, project }: Sender) {
+  const link = publicUrl ? [`${publicUrl}/monitor/alerts?project=${project.id}`] : []
   return { text: [...lines.map(asChatText), ...link].join('\n'), mrkdwn: false }
 }
 
