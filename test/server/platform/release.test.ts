@@ -23,7 +23,38 @@ const unpacked = (name) => brotliDecompressSync(readFileSync(`${FOLDER}/${name}`
 const recorded = JSON.parse(unpacked('recording.json.br').toString())
 
 /** Each `Table` or `Table.column` that a migration dropped or rewrote, and where its data went. */
-const MOVED = {}
+const MOVED = {
+  LabelCategory: 'Label.categoryIds, Filing and Unsorted',
+  'Label.settled': 'Judgment.labelId',
+  'Label.settledBy': 'Settlement',
+  'Label.disputed': 'Judgment.state',
+  'Label.awaitsSecond': 'Label.needsSecond',
+}
+
+/** The release's replies, corrected where a trace's judgment now decides. */
+function expectedReplies() {
+  const replies = structuredClone(recorded.replies)
+  const idOf = (wanted) => replies.categories.categories.find(({ name }) => name === wanted).id
+  // A judgment has the categories of all who agree.
+  for (const label of replies['labels?limit=100'].labels) {
+    if (label.traceId === 'agreed-filed') label.categoryIds = [idOf('Policy')]
+    if (label.traceId !== 'agreed') continue
+    label.categoryIds = expect.arrayContaining([idOf('Policy'), idOf('Tone')])
+  }
+  // A failure that is disputed, awaits a second opinion or was settled as a pass is in no count.
+  for (const path of ['categories', 'categories?archived=true']) {
+    replies[path].categories[0].labelCount = 12
+  }
+  const categories = expect.arrayContaining([
+    expect.objectContaining({ name: 'Policy', failures: 12 }),
+    expect.objectContaining({ name: 'Tone', failures: 3 }),
+  ])
+  replies['taxonomy/insights'] = { failures: 17, unfiled: 1, categories }
+  replies.judges.judges[2].calibration = { falsePositives: 2 }
+  // Working sets follow their judgments, and have a test of their own.
+  replies.datasets.datasets = replies.datasets.datasets.map(({ name, rule }) => ({ name, rule }))
+  return Object.entries(replies).filter(([path]) => !path.endsWith('/cases'))
+}
 
 async function openStored({ DATABASE_URL, TELLBACK_DATA_DIR }) {
   if (DATABASE_URL) await administer(DATABASE_URL, unpacked('postgresql.sql.br').toString())
@@ -102,8 +133,48 @@ describe.each([
   })
 
   test('gives the replies that the release gave, and frozen versions byte for byte', async () => {
-    for (const [path, reply] of Object.entries(recorded.replies)) {
+    for (const [path, reply] of expectedReplies()) {
       expect.soft({ reply: await get(path) }, path).toMatchObject({ reply })
+    }
+  })
+
+  test('has the judgment that its labels, settlements and filings give', async () => {
+    const { categories } = await get('categories?archived=true')
+    const nameOf = (wanted) => categories.find(({ id }) => id === wanted).name
+    const found = {}
+    for (const one of (await get('judgments?limit=100')).judgments) {
+      const names = one.categoryIds.map(nameOf).toSorted()
+      found[one.traceId] = [one.verdict ?? one.state, ...names, one.settledBy].join(' ').trim()
+    }
+    expect(found).toMatchObject({
+      undone: 'fail Policy',
+      filed: 'fail Policy',
+      unfiled: 'fail Policy',
+      agreed: 'fail Policy Tone',
+      'agreed-filed': 'fail Policy',
+      disputed: 'disputed',
+      awaiting: 'waiting',
+      'settled-pass': 'pass lea@example.com',
+      'settled-fail': 'fail Tone lea@example.com',
+      'split-sorted': 'fail Dates',
+      'split-unsorted': 'fail Broad',
+      merged: 'fail Policy',
+      archived: 'fail Old',
+    })
+    expect(found).not.toHaveProperty('withdrawn')
+    const { id } = categories.find(({ name }) => name === 'Broad')
+    const { judgments } = await get(`judgments?category=${id}&unsorted=true`)
+    expect(judgments).toMatchObject([{ traceId: 'split-unsorted' }])
+  })
+
+  test('keeps its cases, and those whose judgment stands are unchanged', async () => {
+    for (const dataset of ['refunds', 'by-rule', 'by-category']) {
+      const path = `datasets/${dataset}/cases`
+      for (const released of recorded.replies[path].cases) {
+        const isRejudged = released.stale || /^(agreed|awaiting)/.test(released.origin?.traceId)
+        const expected = isRejudged ? { input: released.input } : released
+        expect.soft(await get(`${path}/${released.id}`), path).toMatchObject(expected)
+      }
     }
   })
 

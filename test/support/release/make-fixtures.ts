@@ -112,7 +112,7 @@ await pool.query('CHECKPOINT')
 const { rows } = await pool.query('SELECT pg_walfile_name(pg_current_wal_insert_lsn()) AS name')
 const now = clock.now()
 await server.close()
-await Promise.all([langfuse, model, shop, receiver].map((standIn) => standIn.close()))
+for (const standIn of [langfuse, model, shop, receiver]) await standIn.close()
 const log = join(dataDir, 'pglite/pg_wal')
 for (const name of readdirSync(log)) {
   if (name.startsWith('0') && name !== rows[0].name) rmSync(join(log, name))

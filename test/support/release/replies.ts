@@ -1,7 +1,7 @@
 const PATHS = `project members invitations project/signing-secret settings/review settings/retention
   settings/judges traces?limit=40 traces/plain traces/expired traces/varied traces/chat.2/turns
   traces/${'ab'.repeat(16)}/spans queues queue/questions queue/counts labels?limit=100
-  labels?unsorted=true labels/disagreements team/agreement failure-rate categories
+  labels/disagreements team/agreement failure-rate categories
   categories?archived=true taxonomy/versions taxonomy/export taxonomy/insights datasets
   datasets/refunds/cases datasets/refunds/cases?retired=true datasets/by-rule/cases
   datasets/by-category/cases datasets/refunds/versions datasets/refunds/diff?from=1&to=2
