@@ -59,7 +59,7 @@ export const caseContent = z.object({
   /** Those that a person wrote or accepted. */
   checks: z.array(check).max(MOST_CHECKS).default([]),
   critical: z.boolean().default(false),
-  /** While the case has its label, they follow the label's. */
+  /** While the case follows a judgment, they are the judgment's. */
   categories: z
     .array(z.object({ id: text, name: z.string(), definition: z.string().default('') }))
     .default([]),
@@ -81,14 +81,29 @@ export const evalCase = z.object({
   id: z.string(),
   ...caseContent.shape,
   split,
-  /** Its label was revised, or stopped being the settled one, since the case was made. */
+  /** It is on hold. */
   stale: z.boolean(),
   retired: z.boolean(),
 })
 export type Case = z.output<typeof evalCase>
 
+/**
+ * Why a case is on hold. Its judgment is `withdrawn`, `waiting` or `disputed`; or no longer meets
+ * the rule that added it (`unmatched`); or conflicts with what was `edited`, or with its `checks`.
+ */
+export const hold = z.enum(['withdrawn', 'waiting', 'disputed', 'unmatched', 'edited', 'checks'])
+export type Hold = z.infer<typeof hold>
+
+/** The edited fields and the checks that a case loses if it takes its judgment. */
+const conflicts = z.object({ fields: z.array(z.string()), checks: z.array(check) })
+export type Conflicts = z.infer<typeof conflicts>
+
 /** A case with what the console says about it. None of this is exported. */
 export const caseView = evalCase.extend({
+  hold: hold.nullable(),
+  conflicts: conflicts.nullable(),
+  /** For a case on hold, what its judgment says now, if it has one. */
+  judgment: z.object({ verdict, note: text, correction: text }).nullable(),
   proposedChecks: z.array(check),
   /** A run has nothing to grade it by, and leaves it unchecked. */
   weak: z.boolean(),
@@ -103,6 +118,7 @@ export type CasePage = z.output<typeof casePage>
 
 export const caseQuery = pageQuery.extend({
   retired: z.stringbool().optional(),
+  onHold: z.stringbool().optional(),
   split: split.optional(),
 })
 
@@ -129,6 +145,19 @@ export const caseImport = z.object({
 export const acceptChecks = z.object({ caseIds: z.array(z.uuid()).max(1000).optional() })
 /** How many cases gained a check. */
 export const acceptedChecks = z.object({ accepted: z.int() })
+
+/**
+ * `POST /datasets/{name}/cases/resolve`, for all cases on hold if none is named. `follow` takes the
+ * judgment and drops what conflicts. `keep` makes it a case of its own, which follows nothing.
+ */
+export const holdResolution = z.strictObject({
+  action: z.enum(['follow', 'keep', 'remove']),
+  caseIds: z.array(z.uuid()).max(1000).optional(),
+})
+export type HoldResolution = z.infer<typeof holdResolution>
+/** `onHold` counts those that are left, such as cases with no judgment to follow. */
+export const resolvedHolds = z.object({ resolved: z.int(), onHold: z.int() })
+export type ResolvedHolds = z.infer<typeof resolvedHolds>
 
 /** `GET /datasets/{name}/duplicates` */
 export const duplicateGroups = z.object({

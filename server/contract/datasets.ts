@@ -12,7 +12,7 @@ export const datasetName = shortName
 export const namedDataset = z.object({ name: datasetName })
 export const caseParams = namedDataset.extend({ id: z.uuid() })
 
-/** Settled labels that match it become cases by themselves. `PUT /datasets/{name}/rule` takes `{rule}`. */
+/** Judgments that match it become cases by themselves. `PUT /datasets/{name}/rule` takes `{rule}`. */
 export const datasetRule = z.object({
   verdict: verdict.optional(),
   /** Any of these. None means any category, or none. */
@@ -23,7 +23,9 @@ export type DatasetRule = z.infer<typeof datasetRule>
 
 export const dataset = z.object({
   name: z.string(),
+  /** The cases that an export of the working set holds: neither retired nor on hold. */
   caseCount: z.int(),
+  onHold: z.int(),
   rule: datasetRule.nullable(),
   schedule: schedule.nullable(),
 })
@@ -35,7 +37,13 @@ export type DatasetList = z.infer<typeof datasetList>
 
 export const casesFromTraces = z.object({ traceIds: z.array(traceId).min(1).max(1000) })
 
-export const addedCases = z.object({ added: z.int(), refreshed: z.int(), unchanged: z.int() })
+export const addedCases = z.object({
+  added: z.int(),
+  refreshed: z.int(),
+  unchanged: z.int(),
+  /** Those that are in the dataset but on hold, if any. */
+  onHold: z.int().optional(),
+})
 export type AddedCases = z.infer<typeof addedCases>
 
 /** Strict, because a misspelt filter would add every label. */
@@ -48,6 +56,8 @@ export type LabelFilter = z.infer<typeof casesFromLabels>
 export const addedBatch = addedCases.extend({
   /** Labelled traces that were left out because they have not arrived. */
   missingTraceIds: z.array(z.string()),
+  /** Those that were left out because a lead had removed their case, if any. */
+  removed: z.int().optional(),
   nextCursor: z.string().nullable(),
 })
 export type AddedBatch = z.infer<typeof addedBatch>

@@ -1,4 +1,9 @@
-import { applyRules, offerArrivedTraces, scheduleFreezes } from '../features/datasets/index.js'
+import {
+  handleCaseJobs,
+  offerArrivedTraces,
+  queueFollowers,
+  scheduleFreezes,
+} from '../features/datasets/index.js'
 import {
   handleLangfuseWrites,
   handlePulls,
@@ -26,6 +31,7 @@ export function registerBackgroundWork(context: Context, services: Services): ()
   jobs.handle('rollup', rollupJob(context))
   jobs.handle('labels-changed', async (sql, traceKeys) => {
     await planScores(sql, traceKeys, clock.now())
+    await queueFollowers(sql, traceKeys, clock.now())
     await offerArrivedTraces(sql, traceKeys, clock.now())
   })
   jobs.handle('refit', refitJob(context), { share: 0.03 })
@@ -33,19 +39,18 @@ export function registerBackgroundWork(context: Context, services: Services): ()
   jobs.every('forget-groups', DAY_MS, (sql) => forgetOldGroups(sql, clock.now()))
   jobs.every('sweep', SWEEP_INTERVAL_MS, (sql) => sweep(context, sql))
 
+  handleCaseJobs(context)
   handleJudging(context)
   handleLangfuseWrites(context)
   handlePulls(context, { screenFor, storeTraces, storeEvents })
   limitLangfuseCalls(context)
 
-  const rules = applyRules(context)
   const stopFreezes = scheduleFreezes(context)
   const stopAlerts = watchRates(context, canaries)
 
   return async () => {
     await outbox.stop()
     await jobs.stop()
-    await rules.stop()
     await stopFreezes()
     await stopAlerts()
     await canaries.stop()

@@ -1,4 +1,4 @@
-import { datasetRoutes, formatRoutes, versionRoutes } from '../features/datasets/index.js'
+import { catchUp, datasetRoutes, formatRoutes, versionRoutes } from '../features/datasets/index.js'
 import { eventRoutes } from '../features/events/index.js'
 import {
   agreementRoutes,
@@ -63,7 +63,7 @@ export function routeTable(context: Context, services: Services): Route[] {
     Taxonomy: [
       ...taxonomyRoutes(context),
       ...suggestionRoutes(context),
-      ...insightRoutes(context),
+      ...insightRoutes(context, (projectId) => catchUp(context, { projectId })),
       ...modelRoutes(context),
       ...modelSuggestionRoutes(context),
     ],

@@ -51,8 +51,14 @@ function batchesOf(lines: string[]): Batch[] {
 }
 
 export function sumOf(replies: AddedCases[]): AddedCases {
-  const sum = (count: keyof AddedCases) => replies.reduce((total, reply) => total + reply[count], 0)
-  return { added: sum('added'), refreshed: sum('refreshed'), unchanged: sum('unchanged') }
+  const sum = (count: keyof AddedCases) =>
+    replies.reduce((total, reply) => total + (reply[count] ?? 0), 0)
+  return {
+    added: sum('added'),
+    refreshed: sum('refreshed'),
+    unchanged: sum('unchanged'),
+    onHold: sum('onHold'),
+  }
 }
 
 /** Every line is parsed before any is sent. */

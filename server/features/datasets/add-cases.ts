@@ -5,8 +5,8 @@ import { pageOf, readCursor } from '../../platform/http/cursor.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { filedUnder, readSettled } from '../labels/index.js'
 import { traceKeyOf } from '../traces/index.js'
-import type { DatasetAddress } from './datasets.js'
-import { CASES_AT_ONCE, storeCases } from './store-cases.js'
+import { CASES_AT_ONCE, type DatasetAddress } from './datasets.js'
+import { storeCases } from './store-cases.js'
 
 const MOST_IDS_NAMED = 20
 
@@ -19,18 +19,21 @@ export async function addTraces(
 ): Promise<AddedCases> {
   const idsByKey = new Map(traceIds.map((id) => [traceKeyOf(address.projectId, id), id]))
   const settled = await readSettled(tx, { traceKey: { in: [...idsByKey.keys()] } })
-  const labelsByKey = new Map(settled.map((label) => [label.traceKey, label]))
-  const unlabelled = [...idsByKey].filter(([key]) => !labelsByKey.has(key)).map(([, id]) => id)
+  const byKey = new Map(settled.map((judgment) => [judgment.traceKey, judgment]))
+  const unlabelled = [...idsByKey].filter(([key]) => !byKey.has(key)).map(([, id]) => id)
   refuseAny(unlabelled, 'no_settled_label', 'These traces have no settled label')
 
-  const labels = [...idsByKey.keys()].flatMap((key) => labelsByKey.get(key) ?? [])
-  const { missingTraceIds, ...counts } = await storeCases(tx, address, labels, now)
+  const judgments = [...idsByKey.keys()].flatMap((key) => byKey.get(key) ?? [])
+  const { missingTraceIds, ...counts } = await storeCases(tx, address, judgments, {
+    by: 'name',
+    now,
+  })
   refuseAny(missingTraceIds, 'trace_not_arrived', 'These traces are labelled but have not arrived')
   return counts
 }
 
-/** Adds one batch of the settled labels that match, oldest first. */
-export async function addMatchingLabels(
+/** Adds one batch of the settled judgments that match, oldest first. */
+export async function addMatching(
   tx: Models,
   address: DatasetAddress,
   { verdict, category, cursor }: LabelFilter,
@@ -44,7 +47,7 @@ export async function addMatchingLabels(
   }
   const found = await readSettled(tx, where, CASES_AT_ONCE + 1)
   const { rows, nextCursor } = pageOf(found, CASES_AT_ONCE, ({ firstLabelId }) => firstLabelId)
-  return { ...(await storeCases(tx, address, rows, now)), nextCursor }
+  return { ...(await storeCases(tx, address, rows, { by: 'filter', now })), nextCursor }
 }
 
 function refuseAny(traceIds: string[], code: string, fault: string): void {

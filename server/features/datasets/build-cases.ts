@@ -2,46 +2,60 @@ import type { CaseContent } from '../../contract/cases.js'
 import { highlight } from '../../contract/labels.js'
 import type { Message } from '../../contract/messages.js'
 import type { Models } from '../../platform/database/types.js'
-import type { SettledJudgment as Label } from '../labels/index.js'
+import type { SettledJudgment } from '../labels/index.js'
 import { currentVersion } from '../taxonomy/index.js'
 import { pinTraces, readHistories, type PinnedTrace } from '../traces/index.js'
 import { toReplayMessages } from './replay-messages.js'
 
-/** Each label's case, by label id. A label whose trace has not arrived has none. */
+/** The words of a judgment, and the label revision that pinned the text they are about. */
+export type Source = Pick<
+  SettledJudgment,
+  | 'traceKey'
+  | 'labelId'
+  | 'labelRevision'
+  | 'annotator'
+  | 'verdict'
+  | 'note'
+  | 'correction'
+  | 'highlights'
+>
+
+/** Each source's case, by its trace's key. One whose trace has not arrived has none. */
 export async function buildCases(
   models: Models,
   projectId: number,
-  labels: Label[],
-): Promise<Map<number, CaseContent>> {
-  const traces = await readJudgedTraces(models, labels)
+  sources: Source[],
+): Promise<Map<string, CaseContent>> {
+  if (sources.length === 0) return new Map()
+  const traces = await readJudgedTraces(models, sources)
   const messageKeys = [...traces.values()].flatMap(messageKeysOf)
   const histories = await readHistories(models, [...new Set(messageKeys)])
   const taxonomyVersion = await currentVersion(models, projectId)
 
-  const cases = new Map<number, CaseContent>()
-  for (const label of labels) {
-    const trace = traces.get(label.traceKey)
+  const cases = new Map<string, CaseContent>()
+  for (const source of sources) {
+    const trace = traces.get(source.traceKey)
     if (!trace) continue
     const earlier = messageKeysOf(trace).flatMap((key) => histories.get(key) ?? [])
     cases.set(
-      label.labelId,
-      toContent(label, trace, [...earlier, ...trace.earlierTurns], taxonomyVersion),
+      source.traceKey,
+      toContent(source, trace, [...earlier, ...trace.earlierTurns], taxonomyVersion),
     )
   }
   return cases
 }
 
 /** The text that each label pinned, or the current trace where the label came before it. */
-async function readJudgedTraces(models: Models, labels: Label[]) {
+async function readJudgedTraces(models: Models, sources: Source[]) {
   const revisions = await models.$queryRaw<{ traceKey: string; pinned: PinnedTrace }[]>`
     SELECT label."traceKey", judged.pinned
-    FROM unnest(${labels.map(({ labelId }) => labelId)}::int[], ${labels.map(({ labelRevision }) => labelRevision)}::int[])
+    FROM unnest(${sources.map(({ labelId }) => labelId)}::int[], ${sources.map(({ labelRevision }) => labelRevision)}::int[])
       AS wanted(id, revision)
     JOIN "Label" label USING (id)
     JOIN "LabelRevision" judged ON (judged."labelId", judged.revision) = (wanted.id, wanted.revision)
     WHERE jsonb_typeof(judged.pinned) = 'object'`
   const pinned = new Map(revisions.map((row) => [row.traceKey, row.pinned]))
-  const unpinned = labels.map(({ traceKey }) => traceKey).filter((key) => !pinned.has(key))
+  const unpinned = sources.map(({ traceKey }) => traceKey).filter((key) => !pinned.has(key))
   return new Map([...pinned, ...(await pinTraces(models, unpinned))])
 }
 
@@ -50,7 +64,7 @@ function messageKeysOf({ systemKey, historyKey }: PinnedTrace): string[] {
 }
 
 function toContent(
-  label: Label,
+  source: Source,
   trace: PinnedTrace,
   earlier: Message[],
   taxonomyVersion: number,
@@ -61,7 +75,7 @@ function toContent(
     ({ kind, documents }) => kind === 'tool' || (kind === 'retrieval' && !documents?.length),
   )
   return {
-    verdict: label.verdict,
+    verdict: source.verdict,
     input: toReplayMessages([...earlier, ...question]),
     rootInput: trace.details.rootInput ?? null,
     tools: trace.details.tools ?? null,
@@ -73,9 +87,9 @@ function toContent(
     })),
     documents: trace.steps.flatMap((step) => step.documents ?? []),
     answer: trace.answer,
-    correction: label.correction,
-    note: label.note,
-    highlights: markedPassages(label, trace.answer ?? ''),
+    correction: source.correction,
+    note: source.note,
+    highlights: markedPassages(source, trace.answer ?? ''),
     checks: [],
     critical: false,
     categories: [],
@@ -84,17 +98,17 @@ function toContent(
       traceId: trace.id,
       conversationId: trace.conversationId,
       model: trace.model,
-      annotator: label.annotator,
-      labelId: label.labelId,
+      annotator: source.annotator,
+      labelId: source.labelId,
       taxonomyVersion,
     },
   }
 }
 
-function markedPassages(label: Label, answer: string): string[] {
+export function markedPassages(source: Source, answer: string): string[] {
   const marks = highlight
     .array()
-    .parse(label.highlights)
+    .parse(source.highlights)
     .filter((mark) => mark.in === 'answer')
   const codePoints = marks.length > 0 ? Array.from(answer) : []
   return marks.map(({ start, end }) => codePoints.slice(start, end).join('')).filter(Boolean)

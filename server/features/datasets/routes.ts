@@ -10,9 +10,10 @@ import {
 import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
 import { CURATE, READ, REVIEW, route, type Route } from '../../platform/http/route.js'
-import { addMatchingLabels, addTraces } from './add-cases.js'
+import { addMatching, addTraces } from './add-cases.js'
 import { caseRoutes } from './cases/routes.js'
 import { changeDatasets, createDataset, deleteDataset, listDatasets } from './datasets.js'
+import { catchUp } from './follow/catch-up.js'
 
 export function datasetRoutes(context: Context): Route[] {
   const { clock } = context
@@ -28,7 +29,10 @@ export function datasetRoutes(context: Context): Route[] {
       summary: 'List the datasets, with the number of cases in each',
       rule: READ,
       reply: datasetList,
-      handle: async ({ caller }) => ({ datasets: await listDatasets(prisma, caller.projectId) }),
+      async handle({ caller: { projectId } }) {
+        await catchUp(context, { projectId })
+        return { datasets: await listDatasets(prisma, projectId) }
+      },
     }),
     route({
       method: 'post',
@@ -54,7 +58,7 @@ export function datasetRoutes(context: Context): Route[] {
     route({
       method: 'post',
       path: '/api/v1/datasets/:name/cases',
-      summary: 'Add labelled traces as cases, or refresh their stale cases',
+      summary: 'Add labelled traces as cases, or refresh their cases that are on hold',
       rule: REVIEW,
       params: namedDataset,
       body: casesFromTraces,
@@ -71,7 +75,7 @@ export function datasetRoutes(context: Context): Route[] {
       body: casesFromLabels,
       reply: addedBatch,
       handle: ({ caller: { projectId }, params: { name }, body }) =>
-        change(projectId, (tx) => addMatchingLabels(tx, { projectId, name }, body, clock.now())),
+        change(projectId, (tx) => addMatching(tx, { projectId, name }, body, clock.now())),
     }),
   ]
 }

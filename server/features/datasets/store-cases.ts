@@ -1,79 +1,94 @@
-import { caseContent } from '../../contract/cases.js'
 import type { AddedCases } from '../../contract/datasets.js'
 import type { Prisma } from '../../generated/prisma/client.js'
 import type { Models } from '../../platform/database/types.js'
-import type { SettledJudgment as Label } from '../labels/index.js'
+import type { SettledJudgment } from '../labels/index.js'
 import { buildCases } from './build-cases.js'
-import { keepEdits } from './cases/edited-fields.js'
 import { splitOf } from './cases/split.js'
-import { ensureDataset, lockDataset, type DatasetAddress } from './datasets.js'
-import { isCurrent } from './staleness.js'
-
-/** How many cases, each with its whole conversation, are in memory at once. */
-export const CASES_AT_ONCE = 100
+import { CASES_AT_ONCE, ensureDataset, lockDataset, type DatasetAddress } from './datasets.js'
+import { basisOf } from './follow/basis.js'
+import { followCases } from './follow/follow-cases.js'
+import { asUuid } from './cases/import-cases.js'
+import { rowKey } from '../../platform/database/row-key.js'
 
 export interface StoredCases extends AddedCases {
   missingTraceIds: string[]
+  removed?: number
 }
 
-/** Adds a case for each settled label, or refreshes its stale one. Makes the dataset if it is new. */
+/** Only a person who names a trace brings back its removed case, or refreshes one on hold. */
+export type Chooser = 'name' | 'filter' | 'rule'
+
+/** Gives each judgment a case, unless it has one. Makes the dataset if it is new. */
 export async function storeCases(
   tx: Models,
   address: DatasetAddress,
-  labels: Label[],
-  createdAt: Date,
+  judgments: SettledJudgment[],
+  { by, now }: { by: Chooser; now: Date },
 ): Promise<StoredCases> {
-  await ensureDataset(tx, address, createdAt)
+  await ensureDataset(tx, address, now)
   const datasetId = await lockDataset(tx, address)
+  const stored: StoredCases = { added: 0, refreshed: 0, unchanged: 0, missingTraceIds: [] }
 
-  const cases = await tx.case.findMany({
-    where: {
-      datasetId,
-      traceKey: { in: labels.map(({ traceKey }) => traceKey) },
-      // A case written by hand may name the trace too, and is not the label's to refresh.
-      content: { path: ['origin', 'labelId'], gt: 0 },
-    },
-    omit: { content: true },
-  })
-  const heldByTrace = new Map(cases.map((held) => [held.traceKey, held]))
-  const due = labels.filter((label) => {
-    const held = heldByTrace.get(label.traceKey)
-    return !held || !isCurrent(held, label)
-  })
-  const unchanged = labels.length - due.length
-  const stored: StoredCases = { added: 0, refreshed: 0, unchanged, missingTraceIds: [] }
+  for (let start = 0; start < judgments.length; start += CASES_AT_ONCE) {
+    const batch = judgments.slice(start, start + CASES_AT_ONCE)
+    const ofBatch = { datasetId, traceKey: { in: batch.map(({ traceKey }) => traceKey) } }
+    if (by === 'name') await tx.removedCase.deleteMany({ where: ofBatch })
+    const removed = await tx.removedCase.findMany({ where: ofBatch })
+    const removedKeys = new Set(removed.map(({ traceKey }) => traceKey))
+    const outcomes = await refreshCases(tx, ofBatch, by)
 
-  for (let start = 0; start < due.length; start += CASES_AT_ONCE) {
-    const batch = due.slice(start, start + CASES_AT_ONCE)
-    const contents = await buildCases(tx, address.projectId, batch)
+    const due: SettledJudgment[] = []
+    for (const judgment of batch) {
+      const { traceKey } = judgment
+      const outcome = outcomes.get(traceKey) ?? (removedKeys.has(traceKey) ? 'removed' : undefined)
+      if (outcome) stored[outcome] = (stored[outcome] ?? 0) + 1
+      else due.push(judgment)
+    }
+
+    const contents = await buildCases(tx, address.projectId, due)
     const fresh: Prisma.CaseCreateManyInput[] = []
-
-    for (const { labelId, labelRevision, projectId, traceKey, traceId } of batch) {
-      const content = contents.get(labelId)
-      const held = heldByTrace.get(traceKey)
-      const source = { labelId, labelRevision }
+    for (const { projectId, traceKey, traceId, labelId, labelRevision, digest } of due) {
+      const content = contents.get(traceKey)
       if (!content) {
         stored.missingTraceIds.push(traceId)
-      } else if (held) {
-        const where = { id: held.id }
-        const before = await tx.case.findUniqueOrThrow({ where })
-        const kept = keepEdits(content, caseContent.parse(before.content), held.edited)
-        await tx.case.update({ where, data: { ...source, content: kept } })
-        stored.refreshed += 1
-      } else {
-        fresh.push({
-          projectId,
-          datasetId,
-          traceKey,
-          ...source,
-          content,
-          split: splitOf(content),
-          createdAt,
-        })
+        continue
       }
+      fresh.push({
+        // A rule's case can leave and come back, and runs know it by its id.
+        id: by === 'rule' ? asUuid(rowKey(`rule:${datasetId}:${traceKey}`)) : undefined,
+        projectId,
+        datasetId,
+        traceKey,
+        labelId,
+        labelRevision,
+        content,
+        basis: basisOf(content),
+        followed: digest,
+        byRule: by === 'rule',
+        split: splitOf(content),
+        createdAt: now,
+      })
     }
     await tx.case.createMany({ data: fresh })
     stored.added += fresh.length
   }
   return stored
+}
+
+/** What became of each case that is already there, by its trace's key. */
+async function refreshCases(tx: Models, ofBatch: Prisma.CaseWhereInput, by: Chooser) {
+  // A case written by hand may name the trace too, and is not the judgment's.
+  const where = { ...ofBatch, labelId: { not: null } }
+  const find = () => tx.case.findMany({ where, select: { id: true, traceKey: true, hold: true } })
+  if (by !== 'rule')
+    await tx.case.updateMany({ where: { ...where, byRule: true }, data: { byRule: false } })
+  const ids = (await find()).map(({ id }) => id)
+  const followed = await followCases(tx, ids, by === 'name' ? 'keep-edits' : undefined)
+
+  const outcomes = new Map<string | null, 'onHold' | 'refreshed' | 'unchanged'>()
+  for (const { id, traceKey, hold } of await find()) {
+    if (hold) outcomes.set(traceKey, 'onHold')
+    else outcomes.set(traceKey, followed.includes(id) ? 'refreshed' : 'unchanged')
+  }
+  return outcomes
 }

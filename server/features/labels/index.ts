@@ -1,4 +1,10 @@
-export { holdTaxonomy, readTaxonomy, requireCategories, survivorsOf } from './categories.js'
+export {
+  holdTaxonomy,
+  readTaxonomy,
+  requireCategories,
+  survivorsOf,
+  type Taxonomy,
+} from './categories.js'
 export {
   countUses,
   fileLabels,

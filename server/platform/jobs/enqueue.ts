@@ -6,6 +6,8 @@ export const BATCH_SIZE = 500
 export interface JobEntries {
   /** The id of a label that a dataset's rule may now match. */
   'apply-rules': number
+  /** The key of a trace whose cases may be behind its judgment. */
+  'follow-judgments': string
   /** A dataset, or one of its versions, to send to Langfuse. */
   'push-dataset': { projectId: number; name: string; version?: number }
   /** Where a walk over a project's open items has got to. */

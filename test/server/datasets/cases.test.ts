@@ -119,6 +119,7 @@ test('a repeat adds nothing, in one request or in several at once', async () => 
   expect(await datasets()).toContainEqual({
     name: 'twice',
     caseCount: 1,
+    onHold: 0,
     rule: null,
     schedule: null,
   })
@@ -159,19 +160,16 @@ test('shows a category filed after adding, without going stale', async () => {
   expect(await exported('live')).toMatchObject([{ categories: [{ name: 'Late' }], stale: false }])
 })
 
-test('a revised label makes its case stale until the trace is added again', async () => {
+test('a case follows its revised label by itself', async () => {
   const traceId = await labelledTrace({ note: 'Old' })
   await add('revised', traceId)
-  await label(traceId, { note: 'New' })
   const [before] = await exported('revised')
-  expect(before).toMatchObject({ note: 'Old', stale: true })
-  expect(await exported('revised', 'promptfoo')).toMatchObject([{ metadata: { stale: true } }])
-
-  expect((await add('revised', traceId)).body).toEqual({ added: 0, refreshed: 1, unchanged: 0 })
-  expect(await casesOf('revised')).toMatchObject([{ id: before.id, note: 'New', stale: false }])
+  await label(traceId, { note: 'New' })
+  expect(await exported('revised')).toMatchObject([{ id: before.id, note: 'New', stale: false }])
+  expect((await add('revised', traceId)).body).toEqual({ added: 0, refreshed: 0, unchanged: 1 })
 })
 
-test('a case goes stale, and cannot be refreshed, while annotators disagree', async () => {
+test('a case is on hold, and cannot be refreshed, while annotators disagree', async () => {
   const traceId = await labelledTrace()
   await add('disputed', traceId)
   await label(traceId, { annotator: 'second', verdict: 'pass' })

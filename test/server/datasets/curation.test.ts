@@ -32,7 +32,7 @@ function holds(name, traceIds) {
   return expect.poll(read, { timeout: 15_000 }).toEqual(traceIds)
 }
 
-test('a refresh takes the new label and keeps accepted checks and cuts', async () => {
+test('a case takes the new label and keeps accepted checks and cuts', async () => {
   const input = [
     { role: 'system', content: 'Be brief.' },
     { role: 'user', content: 'Returns?' },
@@ -47,8 +47,6 @@ test('a refresh takes the new label and keeps accepted checks and cuts', async (
   await edit('refresh', made.id, { input: input.slice(1) })
 
   await label(id, { correction: '30 days.' })
-  expect(await casesOf('refresh')).toMatchObject([{ stale: true }])
-  await add('refresh', id)
   expect(await casesOf('refresh')).toMatchObject([
     {
       id: made.id,

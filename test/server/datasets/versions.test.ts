@@ -144,7 +144,7 @@ test('an interrupted freeze shows no version, and a later one clears it away', a
   await dataset.add('q')
   const blank = { hash: '', caseCount: 0, note: '', author: '', createdAt: app.clock.now() }
   const draft = await prisma().datasetVersion.create({ data: { datasetId: dataset.id, ...blank } })
-  await fillDraft(app.context.db, draft, {})
+  await fillDraft(app.context, draft, {})
   expect(await dataset.versions()).toEqual([])
   expect((await dataset.call('GET', '/export?version=1')).status).toBe(404)
 

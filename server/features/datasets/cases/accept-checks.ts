@@ -2,9 +2,9 @@ import { MOST_CHECKS } from '../../../contract/cases.js'
 import type { Context } from '../../../platform/context.js'
 import type { Models } from '../../../platform/database/types.js'
 import { proposeChecks } from '../checks/index.js'
-import { changeDatasets, lockDataset, type DatasetAddress } from '../datasets.js'
+import { CASES_AT_ONCE, changeDatasets, lockDataset, type DatasetAddress } from '../datasets.js'
+import { findCurrentDatasetId } from '../follow/catch-up.js'
 import { readCases } from '../read-cases.js'
-import { CASES_AT_ONCE } from '../store-cases.js'
 
 /** A page to a transaction, so that a large dataset does not hold the database. */
 export async function acceptProposals(context: Context, address: DatasetAddress, ids?: string[]) {
@@ -13,7 +13,12 @@ export async function acceptProposals(context: Context, address: DatasetAddress,
 
   async function acceptPage(tx: Models) {
     const datasetId = await lockDataset(tx, address)
-    const page = await readCases(tx, datasetId, { cursor, limit: CASES_AT_ONCE, ids })
+    const page = await readCases(tx, datasetId, {
+      cursor,
+      limit: CASES_AT_ONCE,
+      ids,
+      onHold: false,
+    })
     const changes = page.cases.flatMap((held) => {
       const checks = [...held.checks, ...proposeChecks(held)].slice(0, MOST_CHECKS)
       return checks.length > held.checks.length ? [{ id: held.id, checks }] : []
@@ -26,6 +31,7 @@ export async function acceptProposals(context: Context, address: DatasetAddress,
     return page.nextCursor ?? undefined
   }
 
+  await findCurrentDatasetId(context, address)
   do cursor = await changeDatasets(context, address.projectId, acceptPage)
   while (cursor)
   return { accepted }

@@ -7,7 +7,7 @@ const CANDIDATES = 60
 
 type Proposal = Coverage['categories'][number]['proposals'][number]
 
-/** For each category that has no case in the working set, a few labels that differ from each other. */
+/** For each category that has no case in the working set, a few judged traces that differ from each other. */
 export async function coverTaxonomy(
   models: Models,
   projectId: number,
@@ -16,7 +16,7 @@ export async function coverTaxonomy(
   const uncovered = await models.$queryRaw<{ id: string; name: string }[]>`
     WITH held AS MATERIALIZED (
       SELECT "labelId", "traceKey", CASE WHEN "labelId" IS NULL THEN content->'categories' END AS categories
-      FROM "Case" WHERE "datasetId" = ${datasetId} AND NOT retired
+      FROM "Case" WHERE "datasetId" = ${datasetId} AND NOT retired AND hold IS NULL
     )
     SELECT id::text, name FROM "Category"
     WHERE "projectId" = ${projectId} AND NOT archived AND "mergedInto" IS NULL
@@ -35,13 +35,13 @@ export async function coverTaxonomy(
 /** Those that can grade a live model come first. */
 function readCandidates(models: Models, datasetId: number, categoryId: string) {
   return models.$queryRaw<Proposal[]>`
-    SELECT label."traceId", left(trace.question, 600) AS question, label.note
-    FROM "Judgment" label
-    JOIN "Trace" trace ON trace.key = label."traceKey"
-    WHERE label."categoryIds" @> ARRAY[${categoryId}::uuid]
+    SELECT judgment."traceId", left(trace.question, 600) AS question, judgment.note
+    FROM "Judgment" judgment
+    JOIN "Trace" trace ON trace.key = judgment."traceKey"
+    WHERE judgment."categoryIds" @> ARRAY[${categoryId}::uuid]
       AND NOT EXISTS (SELECT FROM "Case" WHERE "traceKey" = trace.key AND "datasetId" = ${datasetId})
       AND NOT EXISTS (SELECT FROM "RemovedCase" WHERE "traceKey" = trace.key AND "datasetId" = ${datasetId})
-    ORDER BY label.correction IS NULL, label.highlights = '[]', label."firstLabelId" DESC
+    ORDER BY judgment.correction IS NULL, judgment.highlights = '[]', judgment."firstLabelId" DESC
     LIMIT ${CANDIDATES}`
 }
 

@@ -47,7 +47,7 @@ async function* gistsOf(models: Models, datasetId: number): AsyncIterable<Gist> 
       SELECT id::text, position, content->>'verdict' AS verdict,
         left(coalesce(content->>'answer', ''), 300) AS answer,
         left(coalesce(jsonb_path_query_array(content, '$.input[*] ? (@.role == "user").content')->>-1, ''), 300) AS question
-      FROM "Case" WHERE "datasetId" = ${datasetId} AND position > ${after} AND NOT retired
+      FROM "Case" WHERE "datasetId" = ${datasetId} AND position > ${after} AND NOT retired AND hold IS NULL
       ORDER BY position LIMIT ${PAGE}`
     yield* page
     after = page[PAGE - 1]?.position

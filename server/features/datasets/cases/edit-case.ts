@@ -5,8 +5,8 @@ import { refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { HttpProblem, parseOrRefuse } from '../../../platform/http/problem.js'
 import { requireSoundChecks } from '../checks/index.js'
 import { lockDataset, type DatasetAddress } from '../datasets.js'
-import { differingFields } from './edited-fields.js'
-import { findCase, viewOf } from './view-case.js'
+import { followCases } from '../follow/follow-cases.js'
+import { findCase } from './view-case.js'
 
 /** Only the fields that are sent change. The origin never does, since erasure goes by it. */
 export async function editCase(
@@ -17,21 +17,24 @@ export async function editCase(
   was?: Was,
 ): Promise<CaseView> {
   const datasetId = await lockDataset(tx, address)
+  await followCases(tx, [id])
   const held = await findCase(tx, datasetId, id)
-  refuseOverwrite(was, viewOf(held), fields)
-  const unknown = Object.keys(fields).find((field) => !(field in viewOf(held)))
+  refuseOverwrite(was, held, fields)
+  const unknown = Object.keys(fields).find((field) => !(field in held))
   if (unknown) throw new HttpProblem(400, 'invalid', `A case has no field "${unknown}".`)
   const content = parseOrRefuse(caseContent, { ...held, ...fields, origin: held.origin })
   requireSoundChecks(content.checks, 'checks')
 
   const row = await tx.case.findUniqueOrThrow({ where: { id }, omit: { content: true } })
   if (row.labelId !== null && namesOf(held) !== namesOf(content)) {
-    const detail = "This case's categories follow its label. File the label instead."
+    const detail = "This case's categories follow its judgment. File its trace instead."
     throw new HttpProblem(422, 'categories_follow_label', detail)
   }
-  const edited = [...new Set([...row.edited, ...differingFields(held, content)])]
-  await tx.case.update({ where: { id }, data: { content, edited, retired } })
-  return viewOf(await findCase(tx, datasetId, id))
+  // The edit may end a hold.
+  const followed = held.conflicts ? null : undefined
+  await tx.case.update({ where: { id }, data: { content, retired, followed } })
+  await followCases(tx, [id])
+  return findCase(tx, datasetId, id)
 }
 
 function namesOf({ categories }: CaseContent): string {
@@ -41,7 +44,14 @@ function namesOf({ categories }: CaseContent): string {
 export async function removeCase(tx: Models, address: DatasetAddress, id: string): Promise<void> {
   const datasetId = await lockDataset(tx, address)
   await findCase(tx, datasetId, id)
-  const { traceKey } = await tx.case.delete({ where: { id }, select: { traceKey: true } })
-  if (traceKey)
-    await tx.removedCase.createMany({ data: { datasetId, traceKey }, skipDuplicates: true })
+  await rememberRemoved(tx, datasetId, [id])
+  await tx.case.delete({ where: { id }, select: { id: true } })
+}
+
+/** No rule or filter then adds these cases' traces again. */
+export async function rememberRemoved(tx: Models, datasetId: number, ids: string[]) {
+  await tx.$executeRaw`
+    INSERT INTO "RemovedCase" ("datasetId", "traceKey")
+    SELECT ${datasetId}::int, "traceKey" FROM "Case" WHERE id = ANY(${ids}::uuid[]) AND "traceKey" IS NOT NULL
+    ON CONFLICT DO NOTHING`
 }

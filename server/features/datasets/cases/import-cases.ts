@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { caseContent, importedCase, type ImportedCase } from '../../../contract/cases.js'
 import type { AddedCases } from '../../../contract/datasets.js'
-import type { Case as Row, Prisma } from '../../../generated/prisma/client.js'
+import { Prisma, type Case as Row } from '../../../generated/prisma/client.js'
 import type { Context } from '../../../platform/context.js'
 import { rowKey } from '../../../platform/database/row-key.js'
 import type { Models } from '../../../platform/database/types.js'
@@ -9,7 +9,8 @@ import { HttpProblem, parseOrRefuse } from '../../../platform/http/problem.js'
 import { traceKeyOf } from '../../traces/index.js'
 import { requireSoundChecks } from '../checks/index.js'
 import { changeDatasets, ensureDataset, lockDataset, type DatasetAddress } from '../datasets.js'
-import { differingFields } from './edited-fields.js'
+import { digestOf } from '../follow/basis.js'
+import { followCases } from '../follow/follow-cases.js'
 import { splitOf } from './split.js'
 
 type Incoming = ReturnType<typeof toIncoming>
@@ -61,7 +62,7 @@ function refuseRepeatedIds(incoming: Incoming[]): void {
   const contents = new Map<string, Incoming['content']>()
   for (const { id, content } of incoming) {
     const first = contents.get(id)
-    if (first && differingFields(first, content).length > 0) {
+    if (first && digestOf(first) !== digestOf(content)) {
       throw new HttpProblem(422, 'repeated_case_id', `Two different cases have the id ${id}.`)
     }
     contents.set(id, content)
@@ -89,39 +90,65 @@ async function store(
   const rows = await tx.case.findMany({ where: { id: { in: ids } } })
   const byId = new Map(rows.map((row) => [row.id, row]))
   const fresh = new Map<string, Prisma.CaseCreateManyInput>()
-  let refreshed = 0
+  const labelIdOf = await readOwnLabels(tx, incoming)
+  const replaced: string[] = []
 
   for (const one of incoming) {
     const { content, traceKey, retired } = one
     const held = [byId.get(one.id), byId.get(one.ownId)].find(
       (row) => row?.datasetId === place.datasetId,
     )
+    const labelId = labelIdOf(one)
     if (held) {
-      if (await replace(tx, held, one)) refreshed += 1
+      if (await replace(tx, held, one, labelId)) replaced.push(held.id)
       continue
     }
     const id = byId.has(one.id) ? one.ownId : one.id
     const split = one.split ?? splitOf(content)
-    // Nobody knows what was cut from it elsewhere, so a refresh leaves its input alone.
-    const edited = ['input', 'rootInput', 'toolResults', 'documents']
-    fresh.set(id, { ...place, id, content, traceKey, retired, split, edited })
+    fresh.set(id, { ...place, id, content, traceKey, labelId, retired, split })
   }
   await tx.case.createMany({ data: [...fresh.values()] })
-  return { added: fresh.size, refreshed, unchanged: incoming.length - fresh.size - refreshed }
+
+  const stored = [...fresh.keys(), ...replaced]
+  await followCases(tx, stored)
+  const onHold = await tx.case.count({ where: { id: { in: stored }, hold: { not: null } } })
+  const unchanged = incoming.length - stored.length
+  return { added: fresh.size, refreshed: replaced.length, unchanged, onHold: onHold || undefined }
+}
+
+/** A case that came from a label of this project follows its trace's judgment. */
+async function readOwnLabels(tx: Models, incoming: Incoming[]) {
+  const labels = await tx.label.findMany({
+    where: { traceKey: { in: incoming.flatMap(({ traceKey }) => traceKey ?? []) } },
+    select: { id: true, traceKey: true },
+  })
+  const traceKeys = new Map<number | null, string>(labels.map(({ id, traceKey }) => [id, traceKey]))
+  return ({ traceKey, content: { origin } }: Incoming) =>
+    traceKeys.get(origin.labelId) === traceKey ? origin.labelId : null
 }
 
 /** Says whether anything changed. */
-async function replace(tx: Models, held: Row, one: Incoming): Promise<boolean> {
+async function replace(tx: Models, held: Row, one: Incoming, ownLabelId: number | null) {
   const { content, split = held.split, retired = held.retired } = one
   // A case that has lost its origin on the way still holds that trace's text.
   const traceKey = one.traceKey ?? held.traceKey
-  const labelId = one.traceKey === held.traceKey ? held.labelId : null
-  const changed = differingFields(caseContent.parse(held.content), content).filter(
-    (field) => field !== 'categories' || labelId === null,
-  )
-  if (changed.length === 0 && split === held.split && retired === held.retired) return false
-  const edited = [...new Set([...held.edited, ...changed])]
-  const data = { content, split, retired, traceKey, labelId, edited }
+  const labelId = ownLabelId ?? (traceKey === held.traceKey ? held.labelId : null)
+  const stored = caseContent.parse(held.content)
+  if (labelId !== null) stored.categories = content.categories
+  const isSame = digestOf(stored) === digestOf(content)
+  if (isSame && split === held.split && retired === held.retired) return false
+
+  // The line may be older than the case, so its basis is worked out afresh.
+  const unfollowed = { labelRevision: null, basis: Prisma.DbNull, followed: null, hold: null }
+  const replacement = {
+    ...unfollowed,
+    conflicts: Prisma.DbNull,
+    content,
+    traceKey,
+    labelId,
+    byRule: false,
+  }
+  const data = { split, retired, ...(!isSame && replacement) }
   await tx.case.update({ where: { id: held.id }, data, select: { id: true } })
   return true
 }

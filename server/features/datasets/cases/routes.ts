@@ -9,19 +9,22 @@ import {
   caseView,
   coverage,
   duplicateGroups,
+  holdResolution,
+  resolvedHolds,
 } from '../../../contract/cases.js'
 import { addedCases, caseParams, datasetRule, namedDataset } from '../../../contract/datasets.js'
 import type { Context } from '../../../platform/context.js'
 import { OVERSEE, CURATE, route, type Route } from '../../../platform/http/route.js'
-import { changeDatasets, findDatasetId } from '../datasets.js'
-import { readCases } from '../read-cases.js'
+import { changeDatasets } from '../datasets.js'
+import { findCurrentDatasetId } from '../follow/catch-up.js'
+import { resolveHolds } from '../follow/resolve-holds.js'
 import { acceptProposals } from './accept-checks.js'
 import { coverTaxonomy } from './cover.js'
 import { findDuplicates } from './duplicates.js'
 import { editCase, removeCase } from './edit-case.js'
 import { importCases } from './import-cases.js'
 import { setRule } from './rule.js'
-import { findCase, viewOf } from './view-case.js'
+import { findCase, viewCases } from './view-case.js'
 
 const LARGEST_BODY = 16 * 1024 * 1024
 const ruleSetting = z.object({ rule: datasetRule.strict().nullable() })
@@ -33,15 +36,14 @@ export function caseRoutes(context: Context): Route[] {
     route({
       method: 'get',
       path: '/api/v1/datasets/:name/cases',
-      summary: "List a dataset's cases, or its retired ones",
+      summary: "List a dataset's cases, those on hold, or the retired ones",
       rule: OVERSEE,
       params: namedDataset,
       query: caseQuery,
       reply: casePage,
       async handle({ caller: { projectId }, params: { name }, query }) {
-        const datasetId = await findDatasetId(prisma, { projectId, name })
-        const { cases, nextCursor } = await readCases(prisma, datasetId, query)
-        return { cases: cases.map(viewOf), nextCursor }
+        const datasetId = await findCurrentDatasetId(context, { projectId, name })
+        return viewCases(prisma, datasetId, query)
       },
     }),
     route({
@@ -52,8 +54,8 @@ export function caseRoutes(context: Context): Route[] {
       params: caseParams,
       reply: caseView,
       async handle({ caller: { projectId }, params: { name, id } }) {
-        const datasetId = await findDatasetId(prisma, { projectId, name })
-        return viewOf(await findCase(prisma, datasetId, id))
+        const datasetId = await findCurrentDatasetId(context, { projectId, name })
+        return findCase(prisma, datasetId, id)
       },
     }),
     route({
@@ -106,6 +108,17 @@ export function caseRoutes(context: Context): Route[] {
         acceptProposals(context, { projectId, name }, body.caseIds),
     }),
     route({
+      method: 'post',
+      path: '/api/v1/datasets/:name/cases/resolve',
+      summary: 'Resolve some cases that are on hold, or all',
+      rule: CURATE,
+      params: namedDataset,
+      body: holdResolution,
+      reply: resolvedHolds,
+      handle: ({ caller: { projectId }, params: { name }, body }) =>
+        resolveHolds(context, { projectId, name }, body),
+    }),
+    route({
       method: 'get',
       path: '/api/v1/datasets/:name/duplicates',
       summary: 'Find groups of cases that are nearly the same',
@@ -113,7 +126,7 @@ export function caseRoutes(context: Context): Route[] {
       params: namedDataset,
       reply: duplicateGroups,
       handle: async ({ caller: { projectId }, params: { name } }) =>
-        findDuplicates(prisma, await findDatasetId(prisma, { projectId, name })),
+        findDuplicates(prisma, await findCurrentDatasetId(context, { projectId, name })),
     }),
     route({
       method: 'get',
@@ -123,7 +136,7 @@ export function caseRoutes(context: Context): Route[] {
       params: namedDataset,
       reply: coverage,
       handle: async ({ caller: { projectId }, params: { name } }) =>
-        coverTaxonomy(prisma, projectId, await findDatasetId(prisma, { projectId, name })),
+        coverTaxonomy(prisma, projectId, await findCurrentDatasetId(context, { projectId, name })),
     }),
     route({
       method: 'put',
@@ -135,6 +148,7 @@ export function caseRoutes(context: Context): Route[] {
       takesWas: true,
       reply: ruleSetting,
       async handle({ caller: { projectId }, params: { name }, body, was }) {
+        await findCurrentDatasetId(context, { projectId, name })
         await changeDatasets(context, projectId, (tx) =>
           setRule(tx, { projectId, name }, body.rule, context.clock.now(), was),
         )

@@ -1,41 +1,78 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Was } from '../../../contract/common.js'
 import { datasetRule, type DatasetRule } from '../../../contract/datasets.js'
 import { Prisma } from '../../../generated/prisma/client.js'
+import type { Context } from '../../../platform/context.js'
 import type { Models, Sql } from '../../../platform/database/types.js'
 import { refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { enqueueSelected } from '../../../platform/jobs/enqueue.js'
-import { holdTaxonomy, readTaxonomy, requireCategories, survivorsOf } from '../../labels/index.js'
-import { lockDataset, type DatasetAddress } from '../datasets.js'
+import { readSettled, readTaxonomy, requireCategories, type Taxonomy } from '../../labels/index.js'
+import {
+  changeDatasets,
+  lockDataset,
+  shownId,
+  shownRule,
+  type DatasetAddress,
+} from '../datasets.js'
+import { CASES_WITH_JUDGMENTS, MEETS_RULE } from '../follow/standing.js'
+import { storeCases } from '../store-cases.js'
 
 /**
- * Pairs each of the labels in `$1` with the datasets whose rule it meets, unless the dataset has,
- * or once had, a case for its trace. A rule's category stands for whatever it was merged into.
+ * Pairs the judgment of each label in `$1` with the datasets whose rule it meets, unless the dataset
+ * has a case for its trace, or a lead removed one.
  */
 export const OWED_CASES = `
-  SELECT dataset."projectId", dataset.name, array_agg(label."labelId" ORDER BY label."firstLabelId") AS "labelIds"
-  FROM "Judgment" label
-  JOIN "Dataset" dataset ON dataset."projectId" = label."projectId" AND dataset.rule IS NOT NULL
-  WHERE label."labelId" = ANY($1::int[])
-    AND label.verdict::text = coalesce(rule->>'verdict', label.verdict::text)
-    AND (rule->'withCorrection' = 'false' OR label.correction <> '')
-    AND (rule->'categoryIds' = '[]' OR EXISTS (
-      WITH RECURSIVE meant(id) AS (
-        SELECT jsonb_array_elements_text(rule->'categoryIds')::uuid
-        UNION SELECT "mergedInto" FROM "Category" JOIN meant USING (id)
-      )
-      SELECT FROM meant WHERE id = ANY(label."categoryIds")))
-    AND NOT EXISTS (SELECT FROM "Case" WHERE "traceKey" = label."traceKey" AND "datasetId" = dataset.id)
-    AND NOT EXISTS (SELECT FROM "RemovedCase" WHERE "traceKey" = label."traceKey" AND "datasetId" = dataset.id)
-    AND (EXISTS (SELECT FROM "Trace" WHERE key = label."traceKey") OR EXISTS (
+  SELECT dataset."projectId", dataset.name, array_agg(judgment."labelId" ORDER BY judgment."firstLabelId") AS "labelIds"
+  FROM "Judgment" judgment
+  JOIN "Dataset" dataset ON dataset."projectId" = judgment."projectId" AND dataset.rule IS NOT NULL
+  WHERE judgment."labelId" = ANY($1::int[]) AND ${MEETS_RULE}
+    AND NOT EXISTS (SELECT FROM "Case" WHERE "traceKey" = judgment."traceKey" AND "datasetId" = dataset.id)
+    AND NOT EXISTS (SELECT FROM "RemovedCase" WHERE "traceKey" = judgment."traceKey" AND "datasetId" = dataset.id)
+    AND (EXISTS (SELECT FROM "Trace" WHERE key = judgment."traceKey") OR EXISTS (
       SELECT FROM "LabelRevision"
-      WHERE "labelId" = label."labelId" AND revision = label."labelRevision" AND jsonb_typeof(pinned) = 'object'))
+      WHERE "labelId" = judgment."labelId" AND revision = judgment."labelRevision" AND jsonb_typeof(pinned) = 'object'))
   GROUP BY dataset.id`
 
 export interface OwedCases extends DatasetAddress {
   labelIds: number[]
 }
 
-/** Also queues the labels that the project has already. */
+export async function storeOwedCases(context: Context, labelIds: number[]): Promise<void> {
+  const { rows } = await context.db.pool.query<OwedCases>(OWED_CASES, [labelIds])
+  for (const { projectId, name } of rows) {
+    await changeDatasets(context, projectId, async (tx) => {
+      await tx.$executeRaw`
+        SELECT FROM "Dataset" WHERE "projectId" = ${projectId} AND name = ${name} FOR UPDATE`
+      // The rule may have changed, or the dataset been deleted, while this waited.
+      const owed = await tx.$queryRawUnsafe<OwedCases[]>(OWED_CASES, labelIds)
+      const own = owed.find((one) => one.projectId === projectId && one.name === name)
+      if (!own) return
+      const judgments = await readSettled(tx, { labelId: { in: own.labelIds } })
+      await storeCases(tx, { projectId, name }, judgments, { by: 'rule', now: context.clock.now() })
+    })
+  }
+}
+
+// A new rule is no reason to drop what the old one added.
+const KEEP_EARLIER_CASES = `
+  UPDATE "Case" SET "byRule" = false WHERE id IN (
+    SELECT kept.id FROM ${CASES_WITH_JUDGMENTS}
+    WHERE dataset.id = $1 AND kept."byRule" AND kept.hold IS NULL
+      AND (dataset.rule IS NULL OR NOT ${MEETS_RULE}))`
+
+/** An id that the form showed in place of a merged category still means that category. */
+function idsToStore(given: string[], before: string[], taxonomy: Taxonomy): string[] {
+  const ids = given.flatMap((anyCase) => {
+    const id = anyCase.toLowerCase()
+    const shownAsIt = before.filter((old) => old === id || shownId(old, taxonomy) === id)
+    if (shownAsIt.length > 0) return shownAsIt
+    requireCategories(taxonomy, [id])
+    return id
+  })
+  return [...new Set(ids)].toSorted()
+}
+
+/** A rule that has changed also queues the judgments that the project has already. */
 export async function setRule(
   tx: Models,
   address: DatasetAddress,
@@ -44,17 +81,18 @@ export async function setRule(
   was?: Was,
 ): Promise<void> {
   const { projectId } = address
-  await holdTaxonomy(tx, projectId)
+  const id = await lockDataset(tx, address)
   const taxonomy = await readTaxonomy(tx, projectId)
-  requireCategories(taxonomy, given?.categoryIds ?? [])
+  const row = await tx.dataset.findUniqueOrThrow({ where: { id } })
+  const before = datasetRule.nullable().parse(row.rule)
   const rule = given && {
     ...given,
-    categoryIds: survivorsOf(taxonomy, given.categoryIds),
+    categoryIds: idsToStore(given.categoryIds, before?.categoryIds ?? [], taxonomy),
   }
-  const id = await lockDataset(tx, address)
-  const stored = await tx.dataset.findUniqueOrThrow({ where: { id } })
-  refuseOverwrite(was, { rule: datasetRule.nullable().parse(stored.rule) }, { rule })
+  refuseOverwrite(was, { rule: shownRule(before, taxonomy) }, { rule: shownRule(rule, taxonomy) })
+  if (isDeepStrictEqual(rule, before)) return
   await tx.dataset.update({ where: { id }, data: { rule: rule ?? Prisma.DbNull } })
+  await tx.$executeRawUnsafe(KEEP_EARLIER_CASES, id)
   if (!rule) return
   const settled = `SELECT "labelId" FROM "Judgment" WHERE "projectId" = $1 AND state = 'settled' ORDER BY "firstLabelId"`
   await tx.$executeRawUnsafe(enqueueSelected('apply-rules', settled, '$2'), projectId, now)
@@ -63,7 +101,7 @@ export async function setRule(
 /** A label that came before its trace can become a case only now. */
 export async function offerArrivedTraces(sql: Sql, traceKeys: string[], now: Date): Promise<void> {
   const labelled = `
-    SELECT "labelId" FROM "Judgment" label WHERE "traceKey" = ANY($1::uuid[]) AND state = 'settled'
-      AND EXISTS (SELECT FROM "Dataset" WHERE "projectId" = label."projectId" AND rule IS NOT NULL)`
+    SELECT "labelId" FROM "Judgment" judgment WHERE "traceKey" = ANY($1::uuid[]) AND state = 'settled'
+      AND EXISTS (SELECT FROM "Dataset" WHERE "projectId" = judgment."projectId" AND rule IS NOT NULL)`
   await sql.query(enqueueSelected('apply-rules', labelled, '$2'), [traceKeys, now])
 }

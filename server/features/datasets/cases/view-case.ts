@@ -1,24 +1,35 @@
-import type { Case, CaseView } from '../../../contract/cases.js'
+import type { CasePage, CaseView } from '../../../contract/cases.js'
 import type { Models } from '../../../platform/database/types.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { placeholdersIn, proposeChecks } from '../checks/index.js'
 import { isWeak } from '../formats/run-scripts.js'
-import { readCases } from '../read-cases.js'
+import { readCases, type CaseQuery } from '../read-cases.js'
 
-export function viewOf(held: Case): CaseView {
-  return {
-    ...held,
-    proposedChecks: proposeChecks(held),
-    weak: isWeak(held),
-    placeholders: placeholdersIn(held),
-  }
+export async function viewCases(
+  models: Models,
+  datasetId: number,
+  query: CaseQuery,
+): Promise<CasePage> {
+  const { cases, following, nextCursor } = await readCases(models, datasetId, query)
+  const views = cases.map((one): CaseView => {
+    const { hold = null, conflicts = null, judgment = null } = following.get(one.id) ?? {}
+    return {
+      ...one,
+      hold,
+      conflicts,
+      judgment,
+      // They would come from words that no longer hold.
+      proposedChecks: hold ? [] : proposeChecks(one),
+      weak: isWeak(one),
+      placeholders: placeholdersIn(one),
+    }
+  })
+  return { cases: views, nextCursor }
 }
 
 /** Whether it is retired or not. */
-export async function findCase(models: Models, datasetId: number, id: string): Promise<Case> {
-  for (const retired of [false, true]) {
-    const { cases } = await readCases(models, datasetId, { ids: [id], limit: 1, retired })
-    if (cases[0]) return cases[0]
-  }
+export async function findCase(models: Models, datasetId: number, id: string): Promise<CaseView> {
+  const { cases } = await viewCases(models, datasetId, { ids: [id], limit: 1, retired: 'any' })
+  if (cases[0]) return cases[0]
   throw new HttpProblem(404, 'case_not_found', `The dataset has no case ${id}.`)
 }

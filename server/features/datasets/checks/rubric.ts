@@ -8,13 +8,15 @@ export function draftRubric({ verdict, note, categories }: CaseContent): Check[]
       ? `The answer must not show the failure "${name}": ${definition}`
       : `The answer must not show the failure "${name}".`,
   )
-  if (note) {
-    lines.unshift(
-      verdict === 'fail'
-        ? `The answer must not repeat this fault, noted on an earlier answer: ${note}`
-        : `The answer must keep this quality, noted on an earlier answer: ${note}`,
-    )
-  }
+  const noteLine = noteLineOf({ verdict, note })
+  if (noteLine) lines.unshift(noteLine)
   if (lines.length === 0) return []
   return [{ type: 'rubric', value: cut(lines.join('\n'), LONGEST_CHECK) }]
+}
+
+export function noteLineOf({ verdict, note }: Pick<CaseContent, 'verdict' | 'note'>) {
+  if (!note) return undefined
+  return verdict === 'fail'
+    ? `The answer must not repeat this fault, noted on an earlier answer: ${note}`
+    : `The answer must keep this quality, noted on an earlier answer: ${note}`
 }

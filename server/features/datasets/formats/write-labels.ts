@@ -9,7 +9,7 @@ import { jsonLine } from './json-line.js'
 
 const LABELS_AT_ONCE = 200
 
-/** The settled labels, oldest first, each with the text that it judged. */
+/** The settled judgments, oldest first, each with the text that it judged. */
 export async function* writeLabels(
   models: Models,
   projectId: number,
@@ -30,16 +30,16 @@ async function* readJudgements(models: Models, projectId: number): AsyncIterable
   let after = 0
   for (;;) {
     const where = { projectId, firstLabelId: { gt: after } }
-    const labels = await readSettled(models, where, LABELS_AT_ONCE)
-    const last = labels.at(-1)
+    const judgments = await readSettled(models, where, LABELS_AT_ONCE)
+    const last = judgments.at(-1)
     if (!last) return
     after = last.firstLabelId
 
-    const judged = await buildCases(models, projectId, labels)
-    yield labels.map(
-      ({ labelId: id, verdict, note, correction, traceId, annotator, categoryIds }) => {
-        const origin = { traceId, annotator, labelId: id }
-        const content = judged.get(id) ?? { verdict, input: [], note, correction, origin }
+    const judged = await buildCases(models, projectId, judgments)
+    yield judgments.map(
+      ({ traceKey, labelId, verdict, note, correction, traceId, annotator, categoryIds }) => {
+        const origin = { traceId, annotator, labelId }
+        const content = judged.get(traceKey) ?? { verdict, input: [], note, correction, origin }
         return caseContent.parse({
           ...content,
           categories: categories.filter((category) => categoryIds.includes(category.id)),

@@ -1,21 +1,27 @@
 import type { Case } from '../../../contract/cases.js'
-import type { Database, Sql } from '../../../platform/database/types.js'
-import { readCases } from '../read-cases.js'
+import type { Context } from '../../../platform/context.js'
+import type { Sql } from '../../../platform/database/types.js'
+import { readUsableCases, type CasesRead } from '../read-cases.js'
 import { hashOf } from './dataset-hash.js'
 
 /** No connection is held between two pages, so this bounds both memory and others' wait. */
 export const PAGE_SIZE = 250
 
-/** The cases of a version or, with none, those of the working set that are not retired. */
-export function casePages(db: Database, datasetId: number, versionId?: number) {
-  return versionId === undefined ? workingPages(db, datasetId) : frozenPages(db.pool, versionId)
+/** The cases of a version or, with none, those of the working set that are not retired or on hold. */
+export async function* casePages(
+  context: Context,
+  datasetId: number,
+  versionId?: number,
+): AsyncIterable<Case[]> {
+  if (versionId !== undefined) return yield* frozenPages(context.db.pool, versionId)
+  for await (const { cases } of workingPages(context, datasetId)) yield cases
 }
 
-async function* workingPages({ prisma }: Database, datasetId: number): AsyncIterable<Case[]> {
+export async function* workingPages(context: Context, datasetId: number): AsyncIterable<CasesRead> {
   let cursor: string | undefined
   do {
-    const page = await readCases(prisma, datasetId, { cursor, limit: PAGE_SIZE })
-    yield page.cases
+    const page = await readUsableCases(context, datasetId, { cursor, limit: PAGE_SIZE })
+    yield page
     cursor = page.nextCursor ?? undefined
   } while (cursor)
 }

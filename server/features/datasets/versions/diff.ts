@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Case } from '../../../contract/cases.js'
 import type { DatasetDiff } from '../../../contract/dataset-versions.js'
-import type { Database, Models } from '../../../platform/database/types.js'
+import type { Context } from '../../../platform/context.js'
+import type { Models } from '../../../platform/database/types.js'
 import { lastQuestion } from '../../../platform/text/last-question.js'
 import { casePages, differingFrom } from './case-pages.js'
 import { findVersionId } from './find-version.js'
@@ -11,10 +12,11 @@ const LONGEST_QUESTION = 200
 
 /** With no `to`, it compares with the working set. */
 export async function diffVersions(
-  db: Database,
+  context: Context,
   datasetId: number,
   { from, to }: { from: number; to?: number },
 ): Promise<DatasetDiff> {
+  const { db } = context
   const fromId = await findVersionId(db.prisma, datasetId, from)
   const toId = to && (await findVersionId(db.prisma, datasetId, to))
   const diff: DatasetDiff = { added: 0, removed: 0, changed: 0, cases: [] }
@@ -27,13 +29,13 @@ export async function diffVersions(
   }
 
   const kept = new Set<string>()
-  for await (const page of casePages(db, datasetId, toId)) {
+  for await (const page of casePages(context, datasetId, toId)) {
     for (const { id } of page) kept.add(id)
     for (const { evalCase, isNew } of await differingFrom(db.pool, fromId, page)) {
       await record(isNew ? 'added' : 'changed', evalCase)
     }
   }
-  for await (const page of casePages(db, datasetId, fromId)) {
+  for await (const page of casePages(context, datasetId, fromId)) {
     for (const evalCase of page) if (!kept.has(evalCase.id)) await record('removed', evalCase)
   }
   return diff

@@ -1,35 +1,48 @@
 import type { Case } from '../../../contract/cases.js'
 import type { Quotas } from '../../../contract/dataset-versions.js'
 import { DAY_MS } from '../../../platform/clock.js'
+import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Database } from '../../../platform/database/types.js'
 import { holdOffJobs } from '../../../platform/jobs/run-batch.js'
-import { casePages, PAGE_SIZE } from './case-pages.js'
+import { PAGE_SIZE, workingPages } from './case-pages.js'
 import { hashOf, startDatasetHash } from './dataset-hash.js'
 import { withinQuotas } from './quotas.js'
 
 const ABANDONED_AFTER_MS = DAY_MS
 
+export interface FilledDraft {
+  hash: string
+  caseCount: number
+  /** The digest of each judgment that it copied, by its trace's key. */
+  digests: Map<string, string>
+}
+
 /** Copies the working set into a draft, a page at a time. */
 export async function fillDraft(
-  db: Database,
+  context: Context,
   draft: { id: number; datasetId: number },
   { quotas, signal }: { quotas?: Quotas; signal?: AbortSignal },
-): Promise<{ hash: string; caseCount: number }> {
+): Promise<FilledDraft> {
   const isPicked = withinQuotas(quotas)
   let caseCount = 0
   let position = 0
   const datasetHash = startDatasetHash()
-  for await (const page of casePages(db, draft.datasetId)) {
+  const digests = new Map<string, string>()
+  for await (const page of workingPages(context, draft.datasetId)) {
     signal?.throwIfAborted()
-    const cases = page.filter(isPicked)
-    for (const { hash } of await copyCases(db, draft.id, cases, position)) {
+    const cases = page.cases.filter(isPicked)
+    for (const { id } of cases) {
+      const { traceKey, followed } = page.following.get(id) ?? {}
+      if (traceKey && followed) digests.set(traceKey, followed)
+    }
+    for (const { hash } of await copyCases(context.db, draft.id, cases, position)) {
       datasetHash.add(hash)
       caseCount += 1
     }
     position += cases.length
   }
-  return { hash: datasetHash.finish(), caseCount }
+  return { hash: datasetHash.finish(), caseCount, digests }
 }
 
 /** A case that has been erased since it was read is not copied. */

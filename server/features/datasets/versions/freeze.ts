@@ -1,9 +1,12 @@
 import type { DatasetVersion, Quotas } from '../../../contract/dataset-versions.js'
 import type { Context } from '../../../platform/context.js'
 import type { Models } from '../../../platform/database/types.js'
-import { findDatasetId, type DatasetAddress } from '../datasets.js'
-import { discardAbandonedDrafts, discardDraft, fillDraft } from './drafts.js'
+import { busy } from '../../../platform/http/problem.js'
+import { findDatasetId, lockDatasetById, type DatasetAddress } from '../datasets.js'
+import { discardAbandonedDrafts, discardDraft, fillDraft, type FilledDraft } from './drafts.js'
 import { describeVersion, PUBLISHED } from './find-version.js'
+
+const MOST_ATTEMPTS = 5
 
 interface Freeze {
   author: string
@@ -14,29 +17,44 @@ interface Freeze {
 
 /** Gives the latest version instead of a new one, if it holds the same cases. */
 export async function freezeDataset(
-  { db, clock, realtime }: Context,
+  context: Context,
   address: DatasetAddress,
   { author, note, ...options }: Freeze,
 ): Promise<DatasetVersion> {
+  const { db, clock, realtime } = context
   const datasetId = await findDatasetId(db.prisma, address)
   await discardAbandonedDrafts(db, clock.now())
-  const draft = await db.prisma.datasetVersion.create({
-    data: { datasetId, author, note, hash: '', caseCount: 0, createdAt: clock.now() },
-  })
-  const contents = await fillDraft(db, draft, options)
-  const version = await db.prisma.$transaction((tx) => publish(tx, draft, contents))
-  if (version.id !== draft.id) await discardDraft(db, draft.id)
-  realtime.changed(address.projectId, 'datasets')
-  return describeVersion(db.prisma, version)
+  for (let attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    const draft = await db.prisma.datasetVersion.create({
+      data: { datasetId, author, note, hash: '', caseCount: 0, createdAt: clock.now() },
+    })
+    const filled = await fillDraft(context, draft, options)
+    const version = await db.prisma.$transaction((tx) => publish(tx, draft, filled))
+    if (version?.id !== draft.id) await discardDraft(db, draft.id)
+    if (!version) continue
+    realtime.changed(address.projectId, 'datasets')
+    return describeVersion(db.prisma, version)
+  }
+  throw busy("The judgments of this dataset's cases kept changing. Try again shortly.")
 }
 
+async function stillHold(tx: Models, digests: FilledDraft['digests']): Promise<boolean> {
+  const changed = await tx.$queryRaw<unknown[]>`
+    SELECT 1 AS found FROM unnest(${[...digests.keys()]}::uuid[], ${[...digests.values()]}::uuid[]) AS copied (key, digest)
+    WHERE copied.digest IS DISTINCT FROM (SELECT digest FROM "Judgment" WHERE "traceKey" = copied.key)
+    LIMIT 1`
+  return changed.length === 0
+}
+
+/** Nothing, if a judgment changed after its case was copied: a version can never take it back. */
 async function publish(
   tx: Models,
   { id, datasetId }: { id: number; datasetId: number },
-  contents: { hash: string; caseCount: number },
+  { digests, ...contents }: FilledDraft,
 ) {
   // Freezes of one dataset take turns here, so each sees the number that the last one took.
-  await tx.$executeRaw`SELECT FROM "Dataset" WHERE id = ${datasetId} FOR UPDATE`
+  await lockDatasetById(tx, datasetId)
+  if (!(await stillHold(tx, digests))) return undefined
   const latest = await tx.datasetVersion.findFirst({
     where: { datasetId, ...PUBLISHED },
     orderBy: { number: 'desc' },

@@ -54,7 +54,7 @@ export function versionRoutes(context: Context): Route[] {
       query: diffQuery,
       reply: datasetDiff,
       handle: async ({ caller: { projectId }, params: { name }, query }) =>
-        diffVersions(db, await findDatasetId(db.prisma, { projectId, name }), query),
+        diffVersions(context, await findDatasetId(db.prisma, { projectId, name }), query),
     }),
     route({
       method: 'put',

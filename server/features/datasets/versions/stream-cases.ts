@@ -7,16 +7,17 @@ import { findVersionId } from './find-version.js'
 
 /** Refuses an unknown dataset or version at once. Each call of the result reads from the start. */
 export async function selectCases(
-  { db }: Context,
+  context: Context,
   address: DatasetAddress,
   { version, since, split }: CaseSelection,
 ): Promise<() => AsyncIterable<Case[]>> {
+  const { db } = context
   const datasetId = await findDatasetId(db.prisma, address)
   const versionId = version && (await findVersionId(db.prisma, datasetId, version))
   const sinceId = since && (await findVersionId(db.prisma, datasetId, since))
 
   return async function* () {
-    for await (const page of casePages(db, datasetId, versionId)) {
+    for await (const page of casePages(context, datasetId, versionId)) {
       let cases = split ? page.filter((evalCase) => evalCase.split === split) : page
       if (sinceId) {
         cases = (await differingFrom(db.pool, sinceId, cases)).map(({ evalCase }) => evalCase)
@@ -26,7 +27,7 @@ export async function selectCases(
   }
 }
 
-/** Pages of cases, none of them retired. Do not read it inside a transaction. */
+/** Pages of cases, none of them retired or on hold. Do not read it inside a transaction. */
 export async function* streamCases(
   context: Context,
   address: DatasetAddress,

@@ -1,8 +1,8 @@
 import { evalCase, type Case } from '../../../contract/cases.js'
+import type { Context } from '../../../platform/context.js'
 import { rowKey } from '../../../platform/database/row-key.js'
-import type { Models, Sql } from '../../../platform/database/types.js'
-import { writeCursor } from '../../../platform/http/cursor.js'
-import { readCases } from '../../datasets/index.js'
+import type { Sql } from '../../../platform/database/types.js'
+import { readUsableCases } from '../../datasets/index.js'
 import { traceKeyOf } from '../../traces/index.js'
 import { readPlaces } from './trace-places.js'
 
@@ -37,8 +37,13 @@ export async function itemsOf(sql: Sql, projectId: number, generation: string, c
   })
 }
 
-/** Nothing if the case is retired, removed or not in the version. */
-export async function readPushedCase(models: Models, push: Push, caseId: string): Promise<Case[]> {
+/** Nothing if the case is retired, on hold, removed or not in the version. */
+export async function readPushedCase(
+  context: Context,
+  push: Push,
+  caseId: string,
+): Promise<Case[]> {
+  const models = context.db.prisma
   const { projectId, name, version } = push
   const dataset = { projectId, name }
   if (version !== undefined) {
@@ -49,6 +54,5 @@ export async function readPushedCase(models: Models, push: Push, caseId: string)
   }
   const row = await models.case.findFirst({ where: { id: caseId, dataset, retired: false } })
   if (!row) return []
-  const page = { cursor: writeCursor(row.position - 1), limit: 1 }
-  return (await readCases(models, row.datasetId, page)).cases.filter(({ id }) => id === caseId)
+  return (await readUsableCases(context, row.datasetId, { ids: [caseId], limit: 1 })).cases
 }

@@ -103,7 +103,7 @@ export async function pushItem(context: Context, entry: Entry<Push & { caseId: s
   const where = { ...scopeOf(langfuse, push), caseId }
   const row = await prisma.langfuseItem.findFirst({ where })
   if (!row) return
-  const cases = await readPushedCase(prisma, push, caseId)
+  const cases = await readPushedCase(context, push, caseId)
   const [current] = await itemsOf(pool, push.projectId, langfuse.generation, cases)
 
   if (current || row.tried) {

@@ -15,7 +15,7 @@ export async function listCaseChoices(
             left(coalesce(content ->> 'note', ''), $5) AS note
      FROM "Case"
      WHERE "datasetId" = (SELECT id FROM "Dataset" WHERE "projectId" = $1 AND name = $2)
-       AND NOT retired AND ($3::int IS NULL OR position < $3)
+       AND NOT retired AND hold IS NULL AND ($3::int IS NULL OR position < $3)
      ORDER BY position DESC LIMIT $4`,
     [projectId, dataset, readCursor(z.int32(), cursor) ?? null, limit + 1, EXCERPT],
   )

@@ -7,6 +7,7 @@ import {
 } from '../../../contract/canaries.js'
 import type { Was } from '../../../contract/common.js'
 import type { Context } from '../../../platform/context.js'
+import type { Models } from '../../../platform/database/types.js'
 import { lockEdits, refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { sealTarget } from './target.js'
@@ -46,15 +47,15 @@ export async function listChoices(context: Context, projectId: number): Promise<
   return { versions: [{ dataset, version, cases }, ...others] }
 }
 
-async function findCases({ db }: Context, projectId: number, { dataset, version }: CanaryInput) {
-  const found = await db.prisma.datasetVersion.findFirst({
+async function findCases(tx: Models, projectId: number, { dataset, version }: CanaryInput) {
+  const found = await tx.datasetVersion.findFirst({
     where: { number: version, dataset: { projectId, name: dataset } },
   })
   if (!found) {
     throw new HttpProblem(404, 'version_not_found', `There is no version ${version} of ${dataset}.`)
   }
-  const cases = await db.prisma.frozenCase.count({ where: { versionId: found.id } })
-  const isInUse = await db.prisma.canary.count({ where: { projectId, datasetHash: found.hash } })
+  const cases = await tx.frozenCase.count({ where: { versionId: found.id } })
+  const isInUse = await tx.canary.count({ where: { projectId, datasetHash: found.hash } })
   // An erasure may have taken cases from the version in use, which must still be pausable.
   if (!isInUse && (cases < FEWEST_CANARY_CASES || cases > MOST_CANARY_CASES)) {
     const detail = `A canary takes ${FEWEST_CANARY_CASES} to ${MOST_CANARY_CASES} cases, and version ${version} of ${dataset} has ${cases}.`
@@ -72,10 +73,11 @@ export async function saveCanary(
 ) {
   const { db, clock, realtime } = context
   const { target, ...plan } = input
-  const data = { ...plan, ...(await findCases(context, projectId, input)), nextRunAt: clock.now() }
   const sealed = target && (await sealTarget(context, projectId, target))
   await db.prisma.$transaction(async (tx) => {
     await lockEdits(tx, 'canary', projectId)
+    // Under the lock, so that the dataset cannot be deleted meanwhile.
+    const data = { ...plan, ...(await findCases(tx, projectId, input)), nextRunAt: clock.now() }
     const select = { dataset: true, version: true, everyHours: true, paused: true, host: true }
     refuseOverwrite(was, await tx.canary.findUnique({ where: { projectId }, select }))
     if (sealed) {

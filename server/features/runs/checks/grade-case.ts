@@ -1,8 +1,7 @@
 import { LONGEST_CHECK, type Case, type Check } from '../../../contract/cases.js'
 import type { CaseResult, CheckResult } from '../../../contract/runs.js'
 import { cut } from '../../../platform/text/cut.js'
-import { gradeByLabel, saysPhrase } from '../../datasets/index.js'
-import { applyRule, type Reply } from './apply-rule.js'
+import { applyRule, gradeByLabel, saysPhrase, type Reply } from '../../datasets/index.js'
 
 const QUOTED_LENGTH = 80
 

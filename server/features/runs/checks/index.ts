@@ -1,2 +1,2 @@
-export { applyRule, type Reply } from './apply-rule.js'
+export { applyRule, type Reply } from '../../datasets/index.js'
 export { gradeCase, type GradeRubric } from './grade-case.js'

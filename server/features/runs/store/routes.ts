@@ -108,7 +108,7 @@ export function storedRunRoutes(context: Context, screenFor: ScreenFor): Route[]
       rule: OVERSEE,
       params: runParams,
       reply: smokeProposal,
-      handle: async ({ caller, params }) => proposeSmokeSet(db, await runOf(caller, params)),
+      handle: async ({ caller, params }) => proposeSmokeSet(context, await runOf(caller, params)),
     }),
     route({
       method: 'post',

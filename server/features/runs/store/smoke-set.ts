@@ -5,7 +5,7 @@ import type { Run } from '../../../generated/prisma/client.js'
 import type { Context } from '../../../platform/context.js'
 import type { Database, Models } from '../../../platform/database/types.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
-import { importCases, readCases } from '../../datasets/index.js'
+import { catchUp, importCases, readUsableCases } from '../../datasets/index.js'
 import { WHOLE } from './find-runs.js'
 import { readOutlines } from './read-results.js'
 import { isCaseId } from './write-results.js'
@@ -25,7 +25,9 @@ async function passedByAll({ pool }: Database, runs: Run[]): Promise<string[]> {
 }
 
 /** The working cases that the latest runs of this run's dataset all passed, in batches. */
-async function findSteadyCases(db: Database, { projectId, datasetId, datasetHash }: Run) {
+async function findSteadyCases(context: Context, { projectId, datasetId, datasetHash }: Run) {
+  const { db } = context
+  await catchUp(context, { projectId })
   const sameDataset = [{ datasetHash }, ...(datasetId === null ? [] : [{ datasetId }])]
   const runs = await db.prisma.run.findMany({
     where: { projectId, kind: 'gate', OR: sameDataset, ...WHOLE },
@@ -36,7 +38,12 @@ async function findSteadyCases(db: Database, { projectId, datasetId, datasetHash
   const batches: { datasetId: number; ids: string[] }[] = []
   for (let start = 0; start < ids.length; start += CASES_AT_ONCE) {
     const held = await db.prisma.case.findMany({
-      where: { projectId, retired: false, id: { in: ids.slice(start, start + CASES_AT_ONCE) } },
+      where: {
+        projectId,
+        retired: false,
+        hold: null,
+        id: { in: ids.slice(start, start + CASES_AT_ONCE) },
+      },
       select: { id: true, datasetId: true },
     })
     for (const source of new Set(held.map((row) => row.datasetId))) {
@@ -51,8 +58,9 @@ async function isTaken(models: Models, projectId: number, name: string): Promise
   return (await models.dataset.count({ where: { projectId, name } })) > 0
 }
 
-export async function proposeSmokeSet(db: Database, run: Run): Promise<SmokeProposal> {
-  const { runs, batches } = await findSteadyCases(db, run)
+export async function proposeSmokeSet(context: Context, run: Run): Promise<SmokeProposal> {
+  const { db } = context
+  const { runs, batches } = await findSteadyCases(context, run)
   const source = await db.prisma.dataset.findUnique({ where: { id: batches[0]?.datasetId ?? 0 } })
   const name = source ? `${source.name.slice(0, 114)}-smoke` : 'smoke'
   const cases = batches.reduce((sum, { ids }) => sum + ids.length, 0)
@@ -78,15 +86,16 @@ export async function makeSmokeSet(context: Context, run: Run, name: string): Pr
   const { projectId } = run
   if (await isTaken(prisma, projectId, name))
     throw new HttpProblem(409, 'dataset_exists', `A dataset named "${name}" already exists.`)
-  const { batches } = await findSteadyCases(context.db, run)
+  const { batches } = await findSteadyCases(context, run)
   if (batches.length === 0) {
     const detail = `No case has passed every recent run, of which there must be ${FEWEST_RUNS} or more.`
     throw new HttpProblem(422, 'no_steady_cases', detail)
   }
   let added = 0
   for (const { datasetId, ids } of batches) {
-    const { cases } = await readCases(prisma, datasetId, { ids, limit: ids.length })
+    const { cases } = await readUsableCases(context, datasetId, { ids, limit: ids.length })
     const copies = await withOrigins(prisma, cases)
+    if (copies.length === 0) continue
     added += (await importCases(context, { projectId, name }, copies, 'skip')).added
   }
   return { added, refreshed: 0, unchanged: 0 }

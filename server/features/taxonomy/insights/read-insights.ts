@@ -15,7 +15,8 @@ function categoriesWithCases(models: Models, projectId: number) {
       FROM "Dataset" dataset
       JOIN "Case" held ON held."datasetId" = dataset.id
       JOIN "Judgment" judgment USING ("traceKey"), unnest(judgment."categoryIds") "categoryId"
-      WHERE dataset."projectId" = ${projectId} AND NOT held.retired AND held."labelId" IS NOT NULL
+      WHERE dataset."projectId" = ${projectId} AND NOT held.retired AND held.hold IS NULL
+        AND held."labelId" IS NOT NULL
       GROUP BY 1
     ) covered ON covered."categoryId" = category.id
     WHERE category."projectId" = ${projectId} AND NOT archived AND "mergedInto" IS NULL

@@ -5,7 +5,10 @@ import { OVERSEE, READ, route, type Route } from '../../../platform/http/route.j
 import { readInsights } from './read-insights.js'
 import { listRetired } from './retired-categories.js'
 
-export function insightRoutes({ db }: Context): Route[] {
+export function insightRoutes(
+  { db }: Context,
+  catchUpCases: (projectId: number) => Promise<void>,
+): Route[] {
   return [
     route({
       method: 'get',
@@ -13,7 +16,10 @@ export function insightRoutes({ db }: Context): Route[] {
       summary: 'Count the latest labelled failures by category, time, segment and failing step',
       rule: OVERSEE,
       reply: insights,
-      handle: ({ caller }) => readInsights(db.prisma, caller.projectId),
+      async handle({ caller: { projectId } }) {
+        await catchUpCases(projectId)
+        return readInsights(db.prisma, projectId)
+      },
     }),
     route({
       method: 'get',

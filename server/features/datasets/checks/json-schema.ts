@@ -1,7 +1,7 @@
 import { Ajv } from 'ajv'
 import addFormats from 'ajv-formats'
 import { RE2JS } from 're2js'
-import { jsonObjectIn } from '../../datasets/index.js'
+import { jsonObjectIn } from '../formats/case-parts.js'
 
 /** A schema's patterns run in linear time too. Ajv tells patterns apart by `toString`. */
 function linearRegExp(source: string) {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache'
 import { RE2JS } from 're2js'
 import type { Check } from '../../../contract/cases.js'
 import type { CheckResult } from '../../../contract/runs.js'
-import { saysPhrase } from '../../datasets/index.js'
+import { saysPhrase } from '../formats/run-scripts.js'
 import { compileSchema } from './json-schema.js'
 
 export interface Reply {

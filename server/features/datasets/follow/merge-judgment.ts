@@ -1,0 +1,89 @@
+import {
+  LONGEST_CHECK,
+  type CaseContent,
+  type Check,
+  type Conflicts,
+} from '../../../contract/cases.js'
+import { cut } from '../../../platform/text/cut.js'
+import { applyRule } from '../checks/apply-rule.js'
+import { noteLineOf } from '../checks/rubric.js'
+import { expectedAnswer } from '../formats/expected-answer.js'
+import { basisOf, digestOf, editedFields, FOLLOWED_FIELDS, type Basis } from './basis.js'
+
+/** Who wins where a person and the judgment both changed a field. */
+export type Winner = 'judgment' | 'edits'
+
+interface Merged {
+  /** The case after it follows, without the edits and checks that conflict. */
+  content: CaseContent
+  basis: Basis
+  conflicts: Conflicts
+}
+
+/** Brings `judged`, the case as its judgment would make it now, into the stored case. */
+export function mergeJudgment(
+  stored: CaseContent,
+  basis: Basis,
+  judged: CaseContent,
+  winner: Winner = 'judgment',
+): Merged {
+  const edited = editedFields(stored, basis)
+  const changed = editedFields(judged, basis)
+  const verdictChanged = changed.includes('verdict')
+  // A correction or a note that was written for one verdict says nothing of the other.
+  const outdated = verdictChanged ? [...changed, 'correction', 'note', 'highlights'] : changed
+  const clashing = edited.filter(
+    (field) => outdated.includes(field) && digestOf(stored[field]) !== digestOf(judged[field]),
+  )
+  const fields = winner === 'edits' && !verdictChanged ? [] : clashing
+  const taken = FOLLOWED_FIELDS.filter((field) => !edited.includes(field) || fields.includes(field))
+
+  const { labelId, annotator } = judged.origin
+  const content: CaseContent = {
+    ...stored,
+    ...Object.fromEntries(taken.map((field) => [field, judged[field]])),
+    origin: { ...stored.origin, labelId, annotator },
+    checks: [],
+  }
+  const next = basisOf(judged)
+  const checks: Check[] = []
+  for (const check of stored.checks) {
+    const madeFor = basis.checks[digestOf(check)] ?? expectationOf(stored)
+    const kept = withNewNote(check, stored, content)
+    if (!kept || (madeFor !== expectationOf(content) && contradicts(check, stored, content))) {
+      checks.push(check)
+      continue
+    }
+    content.checks.push(kept)
+    next.checks[digestOf(kept)] = madeFor
+  }
+  return { content, basis: next, conflicts: { fields, checks } }
+}
+
+export function expectationOf(content: CaseContent): string {
+  return digestOf([content.verdict, expectedAnswer(content)])
+}
+
+/** A drafted rubric quotes the note, and follows it. Nothing, if the note that it quotes is gone. */
+function withNewNote(check: Check, before: CaseContent, after: CaseContent): Check | undefined {
+  const quoted = noteLineOf(before)
+  const lines = `\n${check.value}\n`
+  if (check.type !== 'rubric' || !quoted || !lines.includes(`\n${quoted}\n`)) return check
+  const line = noteLineOf(after)
+  if (!line) return undefined
+  const value = check.value.replace(quoted, () => line)
+  return { ...check, value: cut(value, LONGEST_CHECK) }
+}
+
+function contradicts(check: Check, before: CaseContent, after: CaseContent): boolean {
+  const verdictChanged = before.verdict !== after.verdict
+  if (check.type === 'tool_called') return verdictChanged
+  const wasApproved = expectedAnswer(before)
+  const approved = expectedAnswer(after)
+  if (!verdictChanged && approved === wasApproved) return false
+  if (check.type === 'rubric') return verdictChanged || wasApproved !== null
+  if (approved !== null) return applyRule(check, { text: approved, toolCalls: [] }).passed === false
+  // No answer is approved any more, so what a check took from the last one has no backing.
+  if (check.type === 'not_contains') return verdictChanged
+  return check.type !== 'json_schema'
+}
