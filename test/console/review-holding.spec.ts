@@ -197,3 +197,21 @@ test("revising a label shows a lead's filing, and does not take it over", async 
     .poll(() => labelsOf(first))
     .toMatchObject([{ revision: 2, categoryIds: [id], chosenCategoryIds: [] }])
 })
+
+test('similar items that changed hands are left out, and an undo spares them', async ({ page }) => {
+  await app.api('PATCH', '/api/v1/settings/review', { secondShare: 1 })
+  const { first, ids } = await openQueue(page, 4)
+  await page.getByRole('button', { name: 'and 3 like it' }).click()
+  await page.getByLabel('Tick all that are shown').check()
+  await page.getByRole('radio', { name: 'Fail' }).check()
+  const [own, ...rest] = ids.filter((id) => id !== first)
+  const annotator = app.admin.email
+  await post('labels', { traceId: own, annotator, verdict: 'fail', correction: '30 days' })
+  await page.getByRole('button', { name: 'Label this and 3 more' }).click()
+  await expect(page.getByText('1 left out: already labelled by you.')).toBeVisible()
+  await expect(page.getByText('0 waiting')).toBeVisible()
+  await page.getByRole('button', { name: /^Undo/ }).click()
+  const mine = async (id) => (await get(`labels?traceId=${id}&annotator=${annotator}`)).labels
+  for (const id of [first, ...rest]) await expect.poll(() => mine(id)).toEqual([])
+  expect(await mine(own)).toMatchObject([{ correction: '30 days', revision: 1 }])
+})
