@@ -2,7 +2,13 @@ import type { Filing, FilingReply } from '../../contract/taxonomy.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { enqueueSelected } from '../../platform/jobs/enqueue.js'
-import { idsMeaning, readTaxonomy, requireCategories, survivorsOf } from './categories.js'
+import {
+  idsMeaning,
+  readTaxonomy,
+  requireCategories,
+  survivorsOf,
+  type Taxonomy,
+} from './categories.js'
 import { rejudge } from './judgment/rejudge.js'
 
 // Each of these runs inside a change to the taxonomy, which keeps labels from being saved meanwhile.
@@ -25,22 +31,14 @@ export async function fileLabels(
   const taxonomy = await readTaxonomy(tx, projectId)
   requireCategories(taxonomy, filing.add)
   const add = survivorsOf(taxonomy, filing.add)
-  const kept = (id: string) => !add.includes(id)
-  const remove = idsMeaning(taxonomy, survivorsOf(taxonomy, filing.remove).filter(kept))
+  const remove = survivorsOf(taxonomy, filing.remove).filter((id) => !add.includes(id))
   const traceKeys = [...new Set(labels.map(({ traceKey }) => traceKey))]
 
   // Filing a trace again where it is confirms it, which ends its wait for a re-sort.
-  const where = { traceKey: { in: traceKeys }, categoryId: { in: [...add, ...remove] } }
-  await tx.unsorted.deleteMany({ where })
-  await tx.filing.deleteMany({ where })
-  // Only an annotator's choice needs overruling. Taking back a filing leaves nothing behind.
-  await tx.$executeRaw`
-    INSERT INTO "Filing" ("traceKey", "categoryId", filed)
-    SELECT key, id, true FROM unnest(${traceKeys}::uuid[]) key, unnest(${add}::uuid[]) id
-    UNION
-    SELECT "traceKey", chosen, false FROM "Label"
-    JOIN "LabelRevision" past ON past."labelId" = id, unnest(past."categoryIds") chosen
-    WHERE "traceKey" = ANY(${traceKeys}::uuid[]) AND chosen = ANY(${remove}::uuid[])`
+  const categoryId = { in: [...add, ...remove] }
+  await tx.unsorted.deleteMany({ where: { traceKey: { in: traceKeys }, categoryId } })
+  for (const id of remove) await takeOut(tx, taxonomy, traceKeys, id)
+  for (const id of add) await putIn(tx, taxonomy, traceKeys, id)
   await rejudge(tx, projectId, traceKeys)
 
   const failures = await tx.judgment.findMany({
@@ -50,6 +48,55 @@ export async function fileLabels(
   const failedKeys = new Set(failures.map(({ traceKey }) => traceKey))
   const others = labels.filter(({ traceKey }) => !failedKeys.has(traceKey))
   return { notFailures: others.map(({ id }) => id) }
+}
+
+/** Also under each id from before a merge that the trace has had, which an undo could bring back. */
+async function takeOut(tx: Models, taxonomy: Taxonomy, traceKeys: string[], categoryId: string) {
+  await tx.$executeRaw`
+    INSERT INTO "Filing" ("traceKey", "categoryId", filed)
+    SELECT *, false FROM (
+      SELECT key, ${categoryId}::uuid FROM unnest(${traceKeys}::uuid[]) key
+      UNION SELECT "traceKey", "categoryId" FROM "Filing" WHERE "traceKey" = ANY(${traceKeys}::uuid[])
+      UNION SELECT "traceKey", unnest(past."categoryIds")
+        FROM "Label" JOIN "LabelRevision" past ON past."labelId" = id
+        WHERE "traceKey" = ANY(${traceKeys}::uuid[])
+    ) had(key, id) WHERE id = ANY(${idsMeaning(taxonomy, [categoryId])}::uuid[])
+    ON CONFLICT ("traceKey", "categoryId") DO UPDATE SET filed = false`
+}
+
+/**
+ * Under the ids by which the trace is in the category, or else was in it, so that undoing a merge
+ * returns it to where it came from.
+ */
+async function putIn(tx: Models, taxonomy: Taxonomy, traceKeys: string[], categoryId: string) {
+  await tx.$executeRaw`
+    INSERT INTO "Filing" ("traceKey", "categoryId", filed)
+    SELECT DISTINCT key, id, true FROM (
+      SELECT key, id, rank() OVER (PARTITION BY key ORDER BY CASE
+        WHEN coalesce(filed, chosen) THEN 1 WHEN id <> ${categoryId}::uuid THEN 2 ELSE 3 END)
+      FROM (
+        SELECT key, ${categoryId}::uuid, false FROM unnest(${traceKeys}::uuid[]) key
+        UNION SELECT "traceKey", "categoryId", false FROM "Filing" WHERE "traceKey" = ANY(${traceKeys}::uuid[])
+        UNION SELECT "traceKey", unnest("categoryIds"), true FROM "Label"
+          WHERE "traceKey" = ANY(${traceKeys}::uuid[]) AND NOT withdrawn
+      ) had(key, id, chosen)
+      LEFT JOIN "Filing" ON ("traceKey", "categoryId") = (key, id)
+      WHERE id = ANY(${idsMeaning(taxonomy, [categoryId])}::uuid[])
+    ) ranked WHERE rank = 1
+    ON CONFLICT ("traceKey", "categoryId") DO UPDATE SET filed = true`
+}
+
+/** Files what a lead put into these categories under the target instead. */
+export async function moveFilings(
+  tx: Models,
+  projectId: number,
+  sourceIds: string[],
+  targetId: string,
+) {
+  const where = { categoryId: { in: sourceIds }, filed: true }
+  const traceKeys = (await tx.filing.findMany({ where })).map(({ traceKey }) => traceKey)
+  await putIn(tx, await readTaxonomy(tx, projectId), traceKeys, targetId)
+  await tx.filing.deleteMany({ where })
 }
 
 /** Follows a change to these categories: a new name, the archive, a merge or the undoing of one. */

@@ -10,6 +10,7 @@ export {
   fileLabels,
   markSorted,
   markUnsorted,
+  moveFilings,
   rejudgeCategories,
 } from './file-labels.js'
 export { filedUnder, readSettled, type SettledJudgment } from './judgment/list-judgments.js'

@@ -2,7 +2,13 @@ import * as z from 'zod'
 import { categoryFields, version, type Version } from '../../contract/taxonomy.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
-import { countUses, markSorted, markUnsorted, rejudgeCategories } from '../labels/index.js'
+import {
+  countUses,
+  markSorted,
+  markUnsorted,
+  moveFilings,
+  rejudgeCategories,
+} from '../labels/index.js'
 import { requireSoundNames } from './names.js'
 
 const MOST_LISTED = 200
@@ -78,6 +84,7 @@ export function followVersion(tx: Models, projectId: number, record: UndoRecord)
 /** A category that has notes goes back into the one that it was split from, or to the archive. */
 async function removeCreated(tx: Models, projectId: number, ids: string[], splitFrom?: string) {
   if (splitFrom && (await tx.category.count({ where: { id: splitFrom } }))) {
+    await moveFilings(tx, projectId, ids, splitFrom)
     await tx.category.updateMany({ where: { id: { in: ids } }, data: { mergedInto: splitFrom } })
     return
   }

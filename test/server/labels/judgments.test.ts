@@ -158,6 +158,23 @@ test('undoing a merge finds a label that was revised meanwhile', async () => {
   expect((await judged(traceId)).categoryIds).toEqual([source])
 })
 
+test('undoing a split and then a merge returns a re-sorted note to where it began', async () => {
+  const [source, targetId] = [await newCategory(), await newCategory()]
+  const [moved, kept] = [await newTrace(), await newTrace()]
+  const labels = [await label(moved, 'ann', 'fail'), await label(kept, 'ann', 'fail')]
+  for (const one of labels) await file(one, { add: [source] })
+  const merge = await change({ kind: 'merge', sourceIds: [source], targetId })
+  const split = await change({ kind: 'split', id: targetId, parts: [{ name: unique('Part ') }] })
+  const part = (await get('categories')).categories.at(-1)
+  await file(labels[0], { add: [part.id], remove: [targetId] })
+  await file(labels[1], { add: [targetId] })
+
+  for (const version of [split, merge]) await post('taxonomy/undo', { version })
+  expect([await countsOf(source), await countsOf(targetId)].flat()).toEqual([
+    2, 2, 2, 2, 0, 0, 0, 0,
+  ])
+})
+
 test('judgments are a cache that the next start rebuilds', async () => {
   const traceId = await newTrace()
   await file(await label(traceId, 'ann', 'fail', { note: 'Wrong' }), { add: [await newCategory()] })
