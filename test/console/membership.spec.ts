@@ -97,7 +97,7 @@ test('keys step through roles without saving, until Enter', async ({ page }) => 
   await member.accept(link, { account: { ...app.admin, name: 'Kim', email: 'kim@example.com' } })
   const saves = []
   page.on('request', (request) => request.method() === 'PATCH' && saves.push(request.postData()))
-  await openAsAdmin(page, app, '/settings?tab=team')
+  await openAsAdmin(page, app, '/settings')
   const role = page.getByRole('combobox', { name: /Kim/ })
   for (const [step, leave] of [
     ['ArrowDown', 'Escape'],
