@@ -23,7 +23,15 @@ export const shellStyles = css`
     padding-inline-start: 6px;
     font-weight: 600;
   }
+  .project .saving-select > span {
+    position: absolute;
+    top: 100%;
+    padding: 0 6px;
+    background: var(--bg-subtle);
+    font-weight: 400;
+  }
   .project .saving-select {
+    position: relative;
     flex: 1;
   }
   .project select {

@@ -45,7 +45,7 @@ try {
   const addresses = await addressesOfPictures(api)
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 } })
   await page.goto(demo.signInLink)
-  await page.waitForURL('**/review')
+  await page.waitForURL('**/review?*')
   for (const [name, address] of Object.entries(addresses)) {
     await page.goto(demo.consoleUrl + address, { waitUntil: 'networkidle' })
     await page.screenshot({ path: `docs/images/${name}.png` })
