@@ -20,6 +20,11 @@ import { visitor } from '../access/visitor.js'
 const FOLDER = 'test/fixtures/release-0.1.0'
 const BACKUP = `${FOLDER}/backup.jsonl.gz`
 const unpacked = (name) => brotliDecompressSync(readFileSync(`${FOLDER}/${name}`))
+const parseLines = (text) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
 const recorded = JSON.parse(unpacked('recording.json.br').toString())
 
 /** Each `Table` or `Table.column` that a migration dropped or rewrote, and where its data went. */
@@ -29,6 +34,7 @@ const MOVED = {
   'Label.settledBy': 'Settlement',
   'Label.disputed': 'Judgment.state',
   'Label.awaitsSecond': 'Label.needsSecond',
+  'Case.edited': 'where the content differs from Case.basis',
 }
 
 /** The release's replies, corrected where a trace's judgment now decides. */
@@ -51,6 +57,9 @@ function expectedReplies() {
   ])
   replies['taxonomy/insights'] = { failures: 17, unfiled: 1, categories }
   replies.judges.judges[2].calibration = { falsePositives: 2 }
+  // A rule shows the category that its own was merged into.
+  const byCategory = replies.datasets.datasets.find(({ name }) => name === 'by-category')
+  byCategory.rule.categoryIds = [idOf('Policy')]
   // Working sets follow their judgments, and have a test of their own.
   replies.datasets.datasets = replies.datasets.datasets.map(({ name, rule }) => ({ name, rule }))
   return Object.entries(replies).filter(([path]) => !path.endsWith('/cases'))
@@ -178,6 +187,25 @@ describe.each([
     }
   })
 
+  test("holds cases that their judgment contradicts, and keeps a person's edit", async () => {
+    const ann = visitor(server.url, 1)
+    await ann.signIn({ ...recorded.admin, email: 'ann@example.com' })
+    const label = { traceId: 'case-edited', verdict: 'fail', correction: 'It is 21 days.' }
+    await ann.call('POST', '/api/v1/labels', label)
+    await key.settle()
+    const { cases } = await get('datasets/refunds/cases?onHold=true')
+    expect(cases).toMatchObject([
+      { origin: { traceId: 'case-stale' }, hold: 'checks' },
+      { origin: { traceId: 'case-flipped' }, hold: 'checks' },
+      { origin: { traceId: 'case-withdrawn' }, hold: 'withdrawn' },
+      { correction: 'You have 30 days, with a receipt.', hold: 'edited' },
+    ])
+    const exported = parseLines(await get('datasets/by-rule/export'))
+    const verdictOf = (id) => exported.find(({ origin }) => origin.traceId === id)?.verdict
+    expect(['plain', 'settled-pass'].map(verdictOf)).toEqual(['fail', 'pass'])
+    expect(['disputed', 'awaiting', 'case-withdrawn'].filter(verdictOf)).toEqual([])
+  })
+
   test('opens its sealed credentials', async () => {
     const { context } = server
     const canary = await context.db.prisma.canary.findFirst()
@@ -200,6 +228,8 @@ describe.each([
     await post('taxonomy/undo', { version: merge.number })
     const { id } = (await get('categories')).categories.find(({ name }) => name === 'Duplicate')
     expect((await get(`labels?category=${id}`)).labels).toMatchObject([{ traceId: 'merged' }])
+    const { rule } = (await get('datasets')).datasets.find(({ name }) => name === 'by-category')
+    expect(rule.categoryIds).toEqual([id])
 
     const ann = visitor(server.url, 1)
     await ann.signIn({ ...recorded.admin, email: 'ann@example.com' })
@@ -218,8 +248,7 @@ describe.each([
   })
 
   test('reads its dataset export and its run file', async () => {
-    const lines = readFileSync(`${FOLDER}/refunds.jsonl`, 'utf8').trim().split('\n')
-    const exported = lines.map((line) => JSON.parse(line))
+    const exported = parseLines(readFileSync(`${FOLDER}/refunds.jsonl`, 'utf8'))
     await post('datasets/copy/cases/import', { cases: exported })
     const contents = exported.map(({ input, checks, correction }) => ({
       input,
