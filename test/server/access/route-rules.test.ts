@@ -234,9 +234,10 @@ test("another project's ids reach nothing", async () => {
   })
   const after = await app.context.db.prisma.label.findUnique({
     where: { id: label.id },
-    include: { categories: true },
+    include: { settlements: true },
   })
-  expect(after).toEqual({ ...label, categories: [] })
+  expect(after).toEqual({ ...label, settlements: [] })
+  expect(await app.context.db.prisma.filing.count({ where: { traceKey: label.traceKey } })).toBe(0)
 })
 
 test('a removed member and a revoked key stop at once, on another replica too', async () => {
