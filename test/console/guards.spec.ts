@@ -185,3 +185,31 @@ test("two leads' edits of one case are merged, or shown side by side", async ({ 
   await expect(note).toBeHidden()
   expect(await send('GET', path)).toMatchObject({ note: 'Mine', correction: 'Within 30 days.' })
 })
+
+test('a form that is being typed in holds still through a live refresh', async ({ page }) => {
+  await openAsAdmin(page, app, '/queue?tab=team')
+  const percent = page.getByLabel('Percent of labelled items')
+  await percent.fill('40')
+  await send('PATCH', 'settings/review', { secondShare: 0.25 })
+  const refreshed = page.waitForResponse('**/settings/review')
+  const [{ id: traceId }] = await storeTraces(app, trace())
+  await send('POST', 'labels', { traceId, annotator: 'ann', verdict: 'pass' })
+  await refreshed
+  await expect(percent).toHaveValue('40')
+  await percent.press('Enter')
+  await expect(page.getByRole('group', { name: 'Theirs' })).toContainText('25%')
+  await button(page, 'Use theirs').click()
+  await expect(percent).toHaveValue('25')
+})
+
+test("a lead takes another's dataset rule instead of their own", async ({ page }) => {
+  await send('POST', 'datasets/ruled/cases/import', { cases: [asking('Is it in stock?')] })
+  await send('PUT', 'datasets/ruled/rule', { rule: { verdict: 'fail' } })
+  await openAsAdmin(page, app, '/datasets?dataset=ruled&tab=automation')
+  const verdict = page.getByRole('combobox', { name: 'Verdict' })
+  await verdict.selectOption('any')
+  await send('PUT', 'datasets/ruled/rule', { rule: { verdict: 'pass' } })
+  await page.getByRole('button', { name: /^Save.*rule/ }).click()
+  await button(page, 'Use theirs').click()
+  await expect(verdict).toHaveValue('pass')
+})
