@@ -42,9 +42,14 @@ const notes = (page) => page.locator('.notes').getByRole('listitem')
 const cards = (page) => page.getByRole('region', { name: 'Categories' }).getByRole('listitem')
 const card = (page, name) =>
   cards(page).filter({ has: page.getByRole('link', { name, exact: true }) })
-const press = (page, name) => page.getByRole('button', { name, exact: true }).press('Enter')
-const confirm = (page, name) =>
-  page.locator('form').getByRole('button', { name, exact: true }).press('Enter')
+/** A person tabs between buttons. Enter twice in a row, this fast, would be a double press. */
+async function press(within, name) {
+  const button = within.getByRole('button', { name, exact: true })
+  await button.press('Tab')
+  await button.press('Enter')
+}
+
+const confirm = (page, name) => press(page.locator('form'), name)
 const follow = (page, name) => page.getByRole('link', { name, exact: true }).press('Enter')
 
 test('notes are dragged and keyed into categories, which are edited and archived', async ({

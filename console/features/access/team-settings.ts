@@ -6,6 +6,7 @@ import { api } from '../../platform/api.js'
 import { formatDateTime } from '../../platform/format.js'
 import { navigate } from '../../platform/router.js'
 import { currentUser, refreshSession } from '../../platform/session.js'
+import { sendEdit, type FieldNames } from '../../ui/edits.js'
 import { savingSelect } from '../../ui/select.js'
 import { toast, toastError } from '../../ui/toast.js'
 import { createPrompt } from './prompt.js'
@@ -42,8 +43,15 @@ export class TeamSettings extends LitElement {
       .finally(() => announceChange(this))
   }
 
-  private changeRole({ id }: Member, role: string) {
-    const change = () => api.patch(`/api/v1/members/${id}`, { role })
+  private changeRole(member: Member, role: string) {
+    const { id, name } = member
+    const names: FieldNames = {
+      role: [strings.roleOf(name), (one: Member['role']) => accessStrings.roles[one]],
+    }
+    const change = () =>
+      sendEdit({ start: member, change: { role }, names }, (was) =>
+        api.patch(`/api/v1/members/${id}`, { role, was }),
+      )
     if (id !== currentUser().id) return this.apply(change())
     const stepDown = () =>
       change()

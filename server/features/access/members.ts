@@ -1,6 +1,8 @@
 import type { Member, Role } from '../../contract/access.js'
+import type { Was } from '../../contract/common.js'
 import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
+import { refuseOverwrite } from '../../platform/http/overwrite.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { lockAccess } from './lock.js'
 
@@ -23,10 +25,17 @@ export async function listMembers(models: Models, projectId: number): Promise<Me
   return rows.map(({ user, role }) => ({ id: user.id, name: user.name, email: user.email, role }))
 }
 
-export function changeRole(context: Context, membership: Membership, role: Role): Promise<string> {
-  return changeMembership(context, membership, (tx) =>
-    tx.member.updateMany({ where: membership, data: { role } }),
-  )
+export function changeRole(
+  context: Context,
+  membership: Membership,
+  role: Role,
+  was?: Was,
+): Promise<string> {
+  return changeMembership(context, membership, async (tx) => {
+    const stored = await roleOf(tx, membership)
+    if (stored) refuseOverwrite(was, { role: stored }, { role })
+    return tx.member.updateMany({ where: membership, data: { role } })
+  })
 }
 
 export function removeMember(context: Context, membership: Membership): Promise<string> {

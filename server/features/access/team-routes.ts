@@ -28,12 +28,14 @@ export function teamRoutes(context: Context): Route[] {
       rule: ADMIN,
       params: byUserId,
       body: contract.memberChange,
+      takesWas: true,
       reply: contract.done,
-      async handle({ caller, params: { userId }, body }) {
+      async handle({ caller, params: { userId }, body, was }) {
         const subject = await changeRole(
           context,
           { projectId: caller.projectId, userId },
           body.role,
+          was,
         )
         await recordDeed(context, caller, { action: 'member.role', subject, detail: body })
         return DONE
