@@ -112,5 +112,5 @@ test('keys step through roles without saving, until Enter', async ({ page }) => 
   await role.press('ArrowDown')
   await role.press('Enter')
   await expect.poll(() => roleOf(member)).toBe('admin')
-  expect(saves).toEqual(['{"role":"admin"}'])
+  expect(saves).toEqual(['{"role":"admin","was":{"role":"annotator"}}'])
 })

@@ -84,7 +84,7 @@ test.describe('in Chinese', () => {
     await fail('zh-1', '编造了退货期限')
     // Connecting would read the notes again by itself.
     await page.routeWebSocket(/socket\.io/, () => {})
-    await page.route('**/api/v1/labels?*', (route) => route.abort())
+    await page.route('**/api/v1/judgments?*', (route) => route.abort())
     await openTaxonomy(page)
     await expect(page.getByRole('alert')).toHaveText('无法连接服务器。')
     await page.unrouteAll()
