@@ -9,6 +9,7 @@ import { exportFormat, labelExportFormat, type ExportFormat } from '../contract/
 import { fileNameOf, FORMATS } from '../features/datasets/index.js'
 import { StartError } from '../platform/start-error.js'
 import { callServer } from './client.js'
+import { nameHolds } from './name-holds.js'
 
 interface Options {
   format: ExportFormat
@@ -75,6 +76,7 @@ async function exportDataset(name: string, { format, output, ...selection }: Opt
       await download(pathOf('promptfoo-config'), config)
     }
   }
+  if (!selection.version) await nameHolds(name)
   const { drops } = FORMATS[format]
   if (drops.length > 0) console.error(`${format} leaves out: ${drops.join('; ')}.`)
 }

@@ -33,17 +33,19 @@ export async function importCaseFile(
   if (preview) return `Nothing was stored. Cases in the file: ${count}.`
 
   const address = `/api/v1/datasets/${encodeURIComponent(dataset)}/cases/import`
-  const total = { added: 0, refreshed: 0, unchanged: 0 }
+  const total = { added: 0, refreshed: 0, unchanged: 0, onHold: 0 }
   for await (const { cases, firstLine } of batchesOf(source, encoding)) {
     const response = await callServer('POST', address, { cases }).catch((error: unknown) => {
       throw new StartError(`Nothing was imported from line ${firstLine} on. ${reasonOf(error)}`)
     })
-    const { added, refreshed, unchanged } = addedCases.parse(await response.json())
+    const { added, refreshed, unchanged, onHold = 0 } = addedCases.parse(await response.json())
     total.added += added
     total.refreshed += refreshed
     total.unchanged += unchanged
+    total.onHold += onHold
   }
-  return `Cases added: ${total.added}, replaced: ${total.refreshed}, unchanged: ${total.unchanged}.`
+  const holds = total.onHold > 0 ? ` On hold: ${total.onHold}.` : ''
+  return `Cases added: ${total.added}, replaced: ${total.refreshed}, unchanged: ${total.unchanged}.${holds}`
 }
 
 async function* batchesOf(source: Source, encoding: string): AsyncIterable<Batch> {

@@ -10,6 +10,7 @@ import { FileError, readText } from '../features/traces/import/file/index.js'
 import { StartError } from '../platform/start-error.js'
 import { callServer } from './client.js'
 import { parseCaseLine } from './import-cases.js'
+import { nameHolds } from './name-holds.js'
 import type { RunConfig } from './run-config.js'
 
 /** An exported line, or one written by hand. Its keys keep the order that a version hashes. */
@@ -39,8 +40,14 @@ export async function loadCases({ cases: file, dataset = '', version }: RunConfi
   if (version && !frozen) throw new StartError(`The dataset ${dataset} has no version ${version}.`)
   const selection = frozen ? `&version=${frozen.number}` : ''
   const exported = await callServer('GET', `${address}/export?format=jsonl${selection}`)
-  const cases = await readCaseLines(new File([await exported.blob()], dataset))
-  if (frozen) return { cases, datasetHash: frozen.hash, datasetVersion: frozen.number }
+  const lines = new File([await exported.blob()], dataset)
+  // Before the lines are read, since holds may be why there are none.
+  if (!frozen) await nameHolds(dataset)
+  const cases = await readCaseLines(lines)
+  if (frozen) {
+    await nameHolds(dataset, new Set(cases.map(({ id }) => id)))
+    return { cases, datasetHash: frozen.hash, datasetVersion: frozen.number }
+  }
   console.error(
     `The dataset ${dataset} has no version, so this runs its working set. Freeze one to keep later runs comparable.`,
   )

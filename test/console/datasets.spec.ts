@@ -51,7 +51,7 @@ test('a lead makes a dataset from one category and downloads it', async ({ page 
   })
 })
 
-test('a case goes stale with its label, and can be refreshed and removed', async ({ page }) => {
+test('a case follows its label, and can be removed', async ({ page }) => {
   await label('revised', { correction: 'First try' })
   await app.api('POST', '/api/v1/datasets/weekly/cases', { traceIds: ['revised'] })
   await openDatasets(page)
@@ -60,9 +60,7 @@ test('a case goes stale with its label, and can be refreshed and removed', async
   await expect(page.getByText('First try')).toBeVisible()
 
   await label('revised', { correction: 'Second try' })
-  await page.getByRole('button', { name: 'Refresh case' }).click()
   await expect(page.getByText('Second try')).toBeVisible()
-  await expect(page.getByText('Stale', { exact: true })).toBeHidden()
 
   await page.getByRole('button', { name: 'Remove case' }).click()
   await expect(page.getByText('No cases yet')).toBeVisible()
@@ -256,4 +254,45 @@ test('traces selected on the Traces page become cases', async ({ page }) => {
   await page.getByRole('button', { name: 'Add cases' }).click()
   await expect(page.getByText('1 added')).toBeVisible()
   expect(await casesOf('selection')).toMatchObject([{ origin: { traceId: 'picked' } }])
+})
+
+test('a lead sees why cases are on hold, and resolves one and then all', async ({ page }) => {
+  await label('passed', { correction: '30 days.', note: 'Wrong window' })
+  await label('undone', {})
+  await app.api('POST', '/api/v1/datasets/holds/cases', { traceIds: ['passed', 'undone'] })
+  await app.api('POST', '/api/v1/datasets/holds/cases/accept-checks', {})
+  await openAsAdmin(page, app, '/datasets?dataset=holds')
+  await expect(page.getByText('2 cases')).toBeVisible()
+
+  await label('passed', { verdict: 'pass' })
+  await app.api('POST', '/api/v1/labels/undo', { traceId: 'undone', annotator: 'a' })
+  await page.getByRole('link', { name: '2 on hold' }).click()
+  await expect(page.locator('summary', { hasText: 'Its label was withdrawn.' })).toBeVisible()
+  await page.locator('summary', { hasText: 'Its checks do not fit' }).click()
+  await expect(page.locator('details[open] .hold')).toContainText('30 days')
+  await page.screenshot({ path: '/tmp/cases-en.png' }) //SHOT
+  await page.emulateMedia({ colorScheme: 'dark' }) //SHOT
+  await page.screenshot({ path: '/tmp/cases-dark.png' }) //SHOT
+  await page.getByRole('button', { name: 'Take the judgment' }).click()
+  await expect(page.getByRole('link', { name: '1 on hold' })).toBeVisible()
+
+  await page.getByRole('button', { name: 'Remove all' }).press('Enter')
+  await page.locator('tb-dialog').getByRole('button', { name: 'Remove all' }).press('Enter')
+  await expect(page.getByText('No case is on hold')).toBeVisible()
+  const { cases } = (await app.api('GET', '/api/v1/datasets/holds/cases')).body
+  expect(cases).toMatchObject([{ verdict: 'pass', checks: [], hold: null }])
+})
+
+test("a rule's form ticks what its category was merged into, also in the archive", async ({
+  page,
+}) => {
+  const make = async (name) => (await app.api('POST', '/api/v1/categories', { name })).body.id
+  const change = (made) => app.api('POST', '/api/v1/taxonomy/changes', { change: made })
+  const [late, slow] = [await make('Late'), await make('Slow')]
+  await app.api('POST', '/api/v1/datasets', { name: 'ruled' })
+  await app.api('PUT', '/api/v1/datasets/ruled/rule', { rule: { categoryIds: [late] } })
+  await change({ kind: 'merge', sourceIds: [late], targetId: slow })
+  await change({ kind: 'archive', id: slow })
+  await openAsAdmin(page, app, '/datasets?dataset=ruled&tab=automation')
+  await expect(page.getByLabel('Slow (archived)')).toBeChecked()
 })

@@ -13,7 +13,7 @@ import { toastError } from '../../ui/toast.js'
 import { datasetPath } from './addresses.js'
 import { strings } from './strings.js'
 
-const NOTHING_YET = { added: 0, refreshed: 0, unchanged: 0, missing: 0 }
+const NOTHING_YET = { added: 0, refreshed: 0, unchanged: 0, onHold: 0, removed: 0, missing: 0 }
 
 /** Adds the labels that match the URL's filters to a dataset, then fires `added`. */
 @customElement('tb-add-cases')
@@ -80,11 +80,13 @@ export class AddCases extends LitElement {
   }
 
   private count(batch: AddedBatch) {
-    const { added, refreshed, unchanged, missing } = this.totals ?? NOTHING_YET
+    const { added, refreshed, unchanged, onHold, removed, missing } = this.totals ?? NOTHING_YET
     this.totals = {
       added: added + batch.added,
       refreshed: refreshed + batch.refreshed,
       unchanged: unchanged + batch.unchanged,
+      onHold: onHold + (batch.onHold ?? 0),
+      removed: removed + (batch.removed ?? 0),
       missing: missing + batch.missingTraceIds.length,
     }
   }
@@ -118,6 +120,7 @@ export class AddCases extends LitElement {
         </span>
         <slot></slot>
       </div>
+      ${totals?.removed ? html`<p class="notice">${strings.leftRemoved(totals.removed)}</p>` : nothing}
       ${
         totals?.missing
           ? html`<p class="notice warning" role="alert">${strings.missing(totals.missing)}</p>`

@@ -17,22 +17,26 @@ import { createSubmission } from '../access/submission.js'
 import './add-cases.js'
 import { datasetPath } from './addresses.js'
 import './case-editor.js'
+import { resolveHolds, type HoldAction } from './case-hold.js'
 import { importCases } from './case-import.js'
 import { caseStrings } from './case-strings.js'
 import { caseView } from './case-view.js'
 import { announceChange } from './changed.js'
+import { holdStrings } from './hold-strings.js'
+import './hold-tools.js'
 import { strings } from './strings.js'
 import { caseStyles, checkStyles, panelStyles } from './styles.js'
 
 type Dialog = 'write' | 'edit' | 'import' | 'acceptAll'
 
-/** The working set of one dataset, or its retired cases. */
+/** The working set of one dataset, its cases on hold, or its retired ones. */
 @customElement('tb-case-list')
 export class CaseList extends LitElement {
   static override styles = [sharedStyles, panelStyles, caseStyles, checkStyles]
 
   @property() name = ''
   @property({ type: Boolean }) retired = false
+  @property({ type: Boolean }) onHold = false
   /** The id of a case to show alone. */
   @property() only = ''
   @state() private dialog?: Dialog
@@ -41,7 +45,11 @@ export class CaseList extends LitElement {
 
   private readonly cases = new PagedList(this, async (cursor) => {
     if (this.only) return { items: await this.readOnlyCase() }
-    const page = await api.get<CasePage>(this.path, { cursor, retired: this.retired || undefined })
+    const page = await api.get<CasePage>(this.path, {
+      cursor,
+      retired: this.retired || undefined,
+      onHold: this.onHold || undefined,
+    })
     return { items: page.cases, nextCursor: page.nextCursor }
   })
 
@@ -57,7 +65,7 @@ export class CaseList extends LitElement {
 
   constructor() {
     super()
-    // A label's change can make a case stale, and a category's shows in its cases.
+    // A label's change can put a case on hold, and a category's shows in its cases.
     for (const topic of ['datasets', 'labels', 'categories'] as const) {
       subscribe(this, () => onChanged(topic, () => void this.cases.reload()))
     }
@@ -98,9 +106,9 @@ export class CaseList extends LitElement {
     return this.changed()
   }
 
-  private async refreshCase({ origin }: CaseView) {
-    await api.post(this.path, { traceIds: [origin.traceId] }).catch(toastError)
-    await this.changed()
+  private async resolveCase({ id }: CaseView, action: HoldAction) {
+    const resolving = resolveHolds(this.name, { action, caseIds: [id] })
+    await resolving.then((outcome) => this.finish(outcome), toastError)
   }
 
   private async removeCase({ id }: CaseView) {
@@ -131,6 +139,13 @@ export class CaseList extends LitElement {
     if (this.only) {
       const address = withQuery('/datasets', { dataset: this.name })
       return html`<p class="alone"><a href=${address}>${caseStrings.showAll}</a></p>`
+    }
+    if (this.onHold) {
+      if (!this.cases.items?.length) return nothing
+      return html`<tb-hold-tools
+        name=${this.name}
+        @resolved=${() => this.changed()}
+      ></tb-hold-tools>`
     }
     const tool = (dialog: Dialog) =>
       html`<button class="ghost" @click=${() => this.show(dialog)}>${caseStrings[dialog]}</button>`
@@ -173,6 +188,8 @@ export class CaseList extends LitElement {
   private renderEmpty() {
     const icon = icons.document
     if (this.only) return emptyState({ icon, title: caseStrings.gone })
+    if (this.onHold)
+      return emptyState({ icon, title: holdStrings.none, text: holdStrings.noneText })
     return this.retired
       ? emptyState({ icon, title: caseStrings.noneRetired, text: caseStrings.noneRetiredText })
       : emptyState({ icon, title: strings.noCases, text: strings.noCasesText })
@@ -184,7 +201,7 @@ export class CaseList extends LitElement {
       caseView(
         evalCase,
         {
-          refresh: () => this.refreshCase(evalCase),
+          resolve: (action) => this.resolveCase(evalCase, action),
           remove: () => this.removeCase(evalCase),
           edit: () => this.show('edit', evalCase),
           change: (edit) => this.changeCase(evalCase, edit),

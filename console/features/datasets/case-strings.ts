@@ -10,7 +10,6 @@ export const caseStrings = defineStrings({
     masked: 'Masked',
     maskedText: (placeholders: string) =>
       `Masking put ${placeholders} in this case, which may change what it tests.`,
-    staleEdits: 'Refreshing keeps your checks and edits.',
     checks: 'Checks',
     checkTypes: {
       contains: 'Must say',
@@ -83,7 +82,6 @@ export const caseStrings = defineStrings({
     critical: '严重',
     masked: '已脱敏',
     maskedText: (placeholders) => `脱敏在这个用例中留下了 ${placeholders}，可能改变它所测的内容。`,
-    staleEdits: '刷新会保留你的检查和修改。',
     checks: '检查',
     checkTypes: {
       contains: '必须包含',

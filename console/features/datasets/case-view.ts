@@ -11,11 +11,13 @@ import { hasRole } from '../../platform/session.js'
 import { icons } from '../../ui/icons.js'
 import { caseStrings } from './case-strings.js'
 import { proposalView, checkView } from './case-checks.js'
+import { holdView, type HoldAction } from './case-hold.js'
+import { holdStrings } from './hold-strings.js'
 import { messageText, splitInput, toolText, documentText } from './case-text.js'
 import { strings } from './strings.js'
 
 interface CaseActions {
-  refresh: () => unknown
+  resolve: (action: HoldAction) => unknown
   remove: () => unknown
   edit: () => unknown
   change: (edit: CaseEdit) => unknown
@@ -28,7 +30,7 @@ export function caseView(
   actions: CaseActions,
   { open }: { open: boolean },
 ): TemplateResult {
-  const { verdict, input, answer, correction, note, categories } = evalCase
+  const { verdict, input, answer, correction, note, categories, hold } = evalCase
   const { earlier, question } = splitInput(input)
   const evidence = evidenceOf(evalCase)
 
@@ -40,7 +42,7 @@ export function caseView(
       >
       <span class="gist spacer">
         <span class="truncate">${question || strings.noQuestion}</span>
-        <span class="truncate muted small">${note}</span>
+        <span class="truncate muted small">${hold ? holdStrings.reasons[hold] : note}</span>
       </span>
       ${badges(evalCase)}
       <span class="filed row">
@@ -51,7 +53,8 @@ export function caseView(
       >
     </summary>
     <div class="content stack">
-      ${warnings(evalCase, actions)} ${note && entry(strings.note, note)}
+      ${holdView(evalCase, actions.resolve)} ${maskedNotice(evalCase)}
+      ${note && entry(strings.note, note)}
       ${folded(strings.earlier(earlier.length), earlier.map(messageEntry))}
       ${entry(strings.question, question ?? strings.noQuestion)}
       ${folded(strings.evidence(evidence.length), evidence)}
@@ -82,21 +85,15 @@ function badges({ critical, stale, weak, placeholders }: CaseView) {
     shown ? html`<span class="chip ${tone}">${text}</span>` : nothing
   return [
     badge(critical, 'danger', caseStrings.critical),
-    badge(stale, 'warning', strings.stale),
+    badge(stale, 'warning', holdStrings.onHold),
     badge(weak, 'outline', caseStrings.weak),
     badge(placeholders.length > 0, 'outline', caseStrings.masked),
   ]
 }
 
-function warnings({ stale, placeholders, origin }: CaseView, { refresh }: CaseActions) {
-  const staleNotice = html`<p class="notice warning row">
-    <span class="spacer">${strings.staleText} ${caseStrings.staleEdits}</span>
-    ${origin.traceId && html`<button ?hidden=${!hasRole('lead')} @click=${refresh}>${strings.refresh}</button>`}
-  </p>`
-  const maskedNotice = html`<p class="notice warning">
-    ${caseStrings.maskedText(placeholders.join(', '))}
-  </p>`
-  return [stale ? staleNotice : nothing, placeholders.length > 0 ? maskedNotice : nothing]
+function maskedNotice({ placeholders }: CaseView) {
+  if (placeholders.length === 0) return nothing
+  return html`<p class="notice warning">${caseStrings.maskedText(placeholders.join(', '))}</p>`
 }
 
 function checksEntry({ checks, proposedChecks, weak }: CaseView, { accept }: CaseActions) {

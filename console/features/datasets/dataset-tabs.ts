@@ -12,11 +12,20 @@ import './schedule-form.js'
 import { strings } from './strings.js'
 import './version-list.js'
 
-const TABS = ['cases', 'cover', 'duplicates', 'retired', 'versions', 'automation'] as const
+const TABS = [
+  'cases',
+  'onHold',
+  'cover',
+  'duplicates',
+  'retired',
+  'versions',
+  'automation',
+] as const
 
 const VIEWS: Record<(typeof TABS)[number], (dataset: Dataset) => TemplateResult> = {
   cases: ({ name }) =>
     html`<tb-case-list name=${name} only=${getFilter('case') ?? ''}></tb-case-list>`,
+  onHold: ({ name }) => html`<tb-case-list name=${name} .onHold=${true}></tb-case-list>`,
   cover: ({ name }) => html`<tb-coverage-list name=${name}></tb-coverage-list>`,
   duplicates: ({ name }) => html`<tb-duplicate-list name=${name}></tb-duplicate-list>`,
   retired: ({ name }) => html`<tb-case-list name=${name} retired></tb-case-list>`,

@@ -19,6 +19,7 @@ import { toastError } from '../../ui/toast.js'
 import { datasetPath } from './addresses.js'
 import { datasetTabs } from './dataset-tabs.js'
 import './export-form.js'
+import { holdStrings } from './hold-strings.js'
 import { strings } from './strings.js'
 import { pageStyles } from './styles.js'
 
@@ -72,9 +73,13 @@ export class DatasetsPage extends LitElement {
 
   private async deleteDataset(name: string) {
     this.show(undefined)
-    await api
-      .delete(datasetPath(name))
-      .then(() => setFilters({ dataset: null, tab: null }), toastError)
+    try {
+      await api.delete(datasetPath(name))
+      setFilters({ dataset: null, tab: null })
+    } catch (error) {
+      const inUse = error instanceof ApiError && error.code === 'dataset_in_use'
+      toastError(inUse ? new Error(strings.inUse) : error)
+    }
     await this.datasets.reload()
   }
 
@@ -125,11 +130,17 @@ export class DatasetsPage extends LitElement {
   }
 
   private renderDataset(dataset: Dataset) {
-    const { name, caseCount } = dataset
+    const { name, caseCount, onHold } = dataset
     return html`<section aria-labelledby="name" @changed=${() => this.datasets.reload()}>
       <div class="page-header">
         <h2 id="name" class="truncate">${name}</h2>
         <span class="chip">${strings.caseCount(caseCount)}</span>
+        <a
+          class="chip warning"
+          ?hidden=${onHold === 0}
+          href=${withQuery('/datasets', { dataset: name, tab: 'onHold' })}
+          >${holdStrings.count(onHold)}</a
+        >
         <span class="spacer"></span>
         <button
           ?hidden=${!hasRole('lead')}

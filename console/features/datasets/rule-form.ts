@@ -25,8 +25,9 @@ export class RuleForm extends LitElement {
   @state() private rule: DatasetRule = { verdict: 'fail', categoryIds: [], withCorrection: false }
 
   private readonly categories = new Task(this, {
-    args: () => [],
-    task: () => api.get<CategoryList>('/api/v1/categories'),
+    // A merge changes the rule that is shown, and the categories with it.
+    args: () => [this.saved.rule?.categoryIds.join()],
+    task: () => api.get<CategoryList>('/api/v1/categories', { archived: true }),
   })
 
   private readonly edit = automationEdit(this, 'rule', [
@@ -59,8 +60,22 @@ export class RuleForm extends LitElement {
     this.rule = { ...this.rule, ...edit }
   }
 
+  /** An archived or deleted category is offered only while the rule has it, so it can be unticked. */
+  private choicesOf(categories: CategoryList['categories']) {
+    const ofRule = this.saved.rule?.categoryIds ?? []
+    const known = categories
+      .filter(({ id, archived }) => !archived || ofRule.includes(id))
+      .map(({ id, name, archived }) => ({
+        id,
+        name: archived ? versionStrings.archived(name) : name,
+      }))
+    const deleted = ofRule.filter((id) => !known.some((category) => category.id === id))
+    return [...known, ...deleted.map((id) => ({ id, name: versionStrings.deletedCategory }))]
+  }
+
   private renderCategories({ categories }: CategoryList) {
-    if (categories.length === 0) return nothing
+    const choices = this.choicesOf(categories)
+    if (choices.length === 0) return nothing
     const { categoryIds } = this.rule
     const tick = (id: string, ticked: boolean) =>
       this.change({
@@ -71,7 +86,7 @@ export class RuleForm extends LitElement {
         <p class="hint">${versionStrings.categoriesHint}</p>
       </div>
       <fieldset class="choices" aria-label=${versionStrings.categories}>
-        ${categories.map(({ id, name }) => checkbox(name, categoryIds.includes(id), (ticked) => tick(id, ticked)))}
+        ${choices.map(({ id, name }) => checkbox(name, categoryIds.includes(id), (ticked) => tick(id, ticked)))}
       </fieldset>`
   }
 

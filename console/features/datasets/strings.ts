@@ -16,6 +16,7 @@ export const strings = defineStrings({
     deleteDataset: 'Delete dataset',
     deleteWarning: (name: string) =>
       `“${name}” with its cases and versions will be deleted. Their labels stay.`,
+    inUse: 'The canary runs this dataset. Give it another dataset, or remove it, first.',
     caseCount: (count: number) => plural(count, 'case'),
     noCases: 'No cases yet',
     noCasesText: 'Choose a verdict and a category above, and add the labels that match.',
@@ -27,8 +28,10 @@ export const strings = defineStrings({
     noCategory: 'Not filed',
     addCases: 'Add cases',
     nothingMatches: 'No settled label matches.',
-    added: ({ added, refreshed, unchanged }: AddedCases) =>
-      `${formatNumber(added)} added, ${formatNumber(refreshed)} refreshed, ${formatNumber(unchanged)} already here`,
+    added: ({ added, refreshed, unchanged, onHold }: AddedCases) =>
+      `${formatNumber(added)} added, ${formatNumber(refreshed)} refreshed, ${formatNumber(unchanged)} already here` +
+      (onHold ? `, ${formatNumber(onHold)} on hold` : ''),
+    leftRemoved: (count: number) => `Left out ${plural(count, 'case')} that had been removed.`,
     missing: (count: number) => `Left out ${plural(count, 'label')} whose trace has not arrived.`,
     export: 'Export',
     download: 'Download',
@@ -46,6 +49,7 @@ export const strings = defineStrings({
     parts: 'Parts of the dataset',
     tabs: {
       cases: 'Cases',
+      onHold: 'On hold',
       cover: 'Coverage',
       duplicates: 'Near-duplicates',
       retired: 'Retired',
@@ -56,9 +60,6 @@ export const strings = defineStrings({
     dataset: 'Dataset',
     addToDatasetHint: 'Choose a dataset, or type a new name. Each trace needs a settled label.',
     commandHint: 'The command reads TELLBACK_URL and TELLBACK_SECRET_KEY.',
-    stale: 'Stale',
-    staleText: 'Since this case was made, its label was revised or an annotator disagreed.',
-    refresh: 'Refresh case',
     remove: 'Remove case',
     removed: 'Case removed. Its label stays.',
     openTrace: 'Open trace',
@@ -84,6 +85,7 @@ export const strings = defineStrings({
     noDatasetsText: '数据集把标注过的追踪存为用例，可直接用来评测下一版提示词。',
     deleteDataset: '删除数据集',
     deleteWarning: (name) => `将删除“${name}”及其用例和版本，标注会保留。`,
+    inUse: '金丝雀正在使用这个数据集。请先为它更换数据集，或将它移除。',
     caseCount: (count) => `${formatNumber(count)} 个用例`,
     noCases: '还没有用例',
     noCasesText: '在上方选择结论和类别，添加符合条件的标注。',
@@ -95,8 +97,10 @@ export const strings = defineStrings({
     noCategory: '未归类',
     addCases: '添加用例',
     nothingMatches: '没有符合条件的已定标注。',
-    added: ({ added, refreshed, unchanged }) =>
-      `新增 ${formatNumber(added)} 个，刷新 ${formatNumber(refreshed)} 个，已有 ${formatNumber(unchanged)} 个`,
+    added: ({ added, refreshed, unchanged, onHold }) =>
+      `新增 ${formatNumber(added)} 个，刷新 ${formatNumber(refreshed)} 个，已有 ${formatNumber(unchanged)} 个` +
+      (onHold ? `，暂停 ${formatNumber(onHold)} 个` : ''),
+    leftRemoved: (count) => `有 ${formatNumber(count)} 个用例曾被移除，未添加。`,
     missing: (count) => `有 ${formatNumber(count)} 条标注的追踪尚未到达，未添加。`,
     export: '导出',
     download: '下载',
@@ -114,6 +118,7 @@ export const strings = defineStrings({
     parts: '数据集的各部分',
     tabs: {
       cases: '用例',
+      onHold: '已暂停',
       cover: '覆盖',
       duplicates: '近似重复',
       retired: '已停用',
@@ -124,9 +129,6 @@ export const strings = defineStrings({
     dataset: '数据集',
     addToDatasetHint: '选择数据集，或输入新名称。每条追踪都需要有已定标注。',
     commandHint: '命令会读取 TELLBACK_URL 和 TELLBACK_SECRET_KEY。',
-    stale: '已过时',
-    staleText: '生成这个用例之后，标注被修改过，或有标注员给出了不同的结论。',
-    refresh: '刷新用例',
     remove: '移除用例',
     removed: '用例已移除，标注仍保留。',
     openTrace: '打开追踪',

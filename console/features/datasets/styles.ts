@@ -100,6 +100,12 @@ export const caseStyles = css`
   .editing {
     --dialog-width: 760px;
   }
+  .hold {
+    padding: 12px 14px;
+    border: 1px solid var(--border);
+    border-inline-start: 3px solid var(--warning);
+    border-radius: var(--radius);
+  }
   .tools {
     margin-inline-start: auto;
     gap: 0;
