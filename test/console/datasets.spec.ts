@@ -270,9 +270,6 @@ test('a lead sees why cases are on hold, and resolves one and then all', async (
   await expect(page.locator('summary', { hasText: 'Its label was withdrawn.' })).toBeVisible()
   await page.locator('summary', { hasText: 'Its checks do not fit' }).click()
   await expect(page.locator('details[open] .hold')).toContainText('30 days')
-  await page.screenshot({ path: '/tmp/cases-en.png' }) //SHOT
-  await page.emulateMedia({ colorScheme: 'dark' }) //SHOT
-  await page.screenshot({ path: '/tmp/cases-dark.png' }) //SHOT
   await page.getByRole('button', { name: 'Take the judgment' }).click()
   await expect(page.getByRole('link', { name: '1 on hold' })).toBeVisible()
 

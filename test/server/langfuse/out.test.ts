@@ -186,6 +186,12 @@ describe.each(['v3', 'v4'])('writing to Langfuse %s', (generation) => {
     await push(1)
     await flush()
     expect(langfuse.datasetItems().map(({ status }) => status)).toEqual(Array(3).fill('ACTIVE'))
+
+    const { traceId, annotator } = (await ok('GET', `/datasets/refunds/cases/${cleared}`)).origin
+    await ok('POST', '/labels/undo', { traceId, annotator })
+    await push()
+    await flush()
+    expect(items().map(({ status }) => status)).toEqual(Array(3).fill('ARCHIVED'))
   })
 
   test('items that came from Langfuse are not pushed back beside themselves', async () => {

@@ -187,6 +187,16 @@ describe.each([
     }
   })
 
+  test('holds the cases of its export that cannot follow their judgment', async () => {
+    const cases = parseLines(readFileSync(`${FOLDER}/refunds.jsonl`, 'utf8'))
+    await post('datasets/again/cases/import', { cases })
+    expect((await get('datasets/again/cases?onHold=true')).cases).toMatchObject([
+      { origin: { traceId: 'case-stale' }, hold: 'checks' },
+      { origin: { traceId: 'case-flipped' }, hold: 'checks' },
+      { origin: { traceId: 'case-withdrawn' }, hold: 'withdrawn' },
+    ])
+  })
+
   test("holds cases that their judgment contradicts, and keeps a person's edit", async () => {
     const ann = visitor(server.url, 1)
     await ann.signIn({ ...recorded.admin, email: 'ann@example.com' })

@@ -98,6 +98,7 @@ test('only a signed-in admin sets a canary, of 20 to 50 cases, and its target is
   expect(shop.requests[0].headers.authorization).toBe('Bearer shop-secret')
   const held = JSON.stringify([await app.context.db.prisma.canary.findMany(), await get(CANARY)])
   expect(held).not.toMatch(/shop-secret|private-path/)
+  expect((await app.api('DELETE', '/api/v1/datasets/core')).body.code).toBe('dataset_in_use')
 })
 
 test('its traces stay out of production however the app names them, and users’ stay in', async () => {
