@@ -273,8 +273,8 @@ test('a lead sees why cases are on hold, and resolves one and then all', async (
   await page.getByRole('button', { name: 'Take the judgment' }).click()
   await expect(page.getByRole('link', { name: '1 on hold' })).toBeVisible()
 
-  await page.getByRole('button', { name: 'Remove all' }).press('Enter')
-  await page.locator('tb-dialog').getByRole('button', { name: 'Remove all' }).press('Enter')
+  await page.getByRole('button', { name: 'Remove all' }).click()
+  await page.locator('tb-dialog').getByRole('button', { name: 'Remove all' }).click()
   await expect(page.getByText('No case is on hold')).toBeVisible()
   const { cases } = (await app.api('GET', '/api/v1/datasets/holds/cases')).body
   expect(cases).toMatchObject([{ verdict: 'pass', checks: [], hold: null }])
