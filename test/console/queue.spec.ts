@@ -56,7 +56,7 @@ test('a lead saves a queue, and its assignee finds it first on the review screen
   const queues = page.getByRole('combobox', { name: 'Queue' })
   await expect(queues.getByRole('option').first()).toHaveText('Refunds')
   await queues.selectOption({ label: 'Refunds' })
-  await expect(page).toHaveURL(/\/review\?queue=\d+&project=1$/)
+  await expect(page).toHaveURL(/\/review\?project=1&queue=\d+$/)
   await expect(page.getByText('4 waiting')).toBeVisible()
 })
 

@@ -95,7 +95,10 @@ async function lostRows(config) {
       if (table in MOVED) continue
       const isKept = (_, index) => !(`${table}.${columns[index]}` in MOVED)
       const values = columns.filter(isKept).map((column) => `"${column}"::text`)
-      const found = await sql.query({ text: `SELECT ${values} FROM "${table}"`, rowMode: 'array' })
+      const found = await sql.query({
+        text: `SELECT ${values.join()} FROM "${table}"`,
+        rowMode: 'array',
+      })
       const stored = new Set(found.rows.map((row) => JSON.stringify(row)))
       const missing = rows.filter((row) => !stored.has(JSON.stringify(row.filter(isKept))))
       if (missing.length > 0) lost[table] = missing
