@@ -230,3 +230,14 @@ test('a case on hold covers no category', async () => {
   expect(entryIn(await call('GET', 'taxonomy/insights')).cases).toBe(0)
   expect(entryIn(await dataset.at('GET', '/cover'))).toBeDefined()
 })
+
+test('a case that arrives with new words and the checks of the old ones is on hold', async () => {
+  const dataset = await withCase({ note: 'Wrong window' })
+  await dataset.at('POST', '/cases/accept-checks', {})
+  const [line] = await dataset.exported()
+  await label(dataset.traceId, { verdict: 'pass' })
+  const other = await newDataset()
+  const cases = [{ ...line, verdict: 'pass', correction: null, note: null }]
+  expect((await other.at('POST', '/cases/import', { cases })).body).toMatchObject({ onHold: 1 })
+  expect(await other.cases()).toMatchObject([{ conflicts: { checks: line.checks } }])
+})

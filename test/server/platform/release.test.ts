@@ -62,8 +62,6 @@ function expectedReplies() {
   byCategory.rule.categoryIds = [idOf('Policy')]
   // Working sets follow their judgments, and have a test of their own.
   replies.datasets.datasets = replies.datasets.datasets.map(({ name, rule }) => ({ name, rule }))
-  // A rule shows what its category was merged into.
-  replies.datasets.datasets[2].rule.categoryIds = [idOf('Policy')]
   return Object.entries(replies).filter(([path]) => !path.endsWith('/cases'))
 }
 

@@ -10,7 +10,7 @@ import { traceKeyOf } from '../../traces/index.js'
 import { requireSoundChecks } from '../checks/index.js'
 import { changeDatasets, ensureDataset, lockDataset, type DatasetAddress } from '../datasets.js'
 import { digestOf } from '../follow/basis.js'
-import { followCases } from '../follow/follow-cases.js'
+import { findCurrentDatasetId } from '../follow/catch-up.js'
 import { splitOf } from './split.js'
 
 type Incoming = ReturnType<typeof toIncoming>
@@ -26,13 +26,18 @@ export async function importCases(
   cases.forEach(({ checks }, index) => requireSoundChecks(checks, `cases[${index}].checks`))
   const createdAt = context.clock.now()
 
-  return changeDatasets(context, address.projectId, async (tx) => {
+  const { ids, ...counts } = await changeDatasets(context, address.projectId, async (tx) => {
     await ensureDataset(tx, address, createdAt)
     const place = { projectId: address.projectId, datasetId: await lockDataset(tx, address) }
     const incoming = cases.map((one) => toIncoming(one, place))
     refuseRepeatedIds(incoming)
     return store(tx, { ...place, createdAt }, await withoutErased(tx, incoming, erased))
   })
+  // After the commit and in short steps, so that a large file does not hold the database.
+  await findCurrentDatasetId(context, address)
+  const where = { id: { in: ids }, hold: { not: null } }
+  const onHold = await context.db.prisma.case.count({ where })
+  return onHold > 0 ? { ...counts, onHold } : counts
 }
 
 function toIncoming(
@@ -85,7 +90,7 @@ async function store(
   tx: Models,
   place: Pick<Row, 'projectId' | 'datasetId' | 'createdAt'>,
   incoming: Incoming[],
-): Promise<AddedCases> {
+): Promise<AddedCases & { ids: string[] }> {
   const ids = incoming.flatMap(({ id, ownId }) => [id, ownId])
   const rows = await tx.case.findMany({ where: { id: { in: ids } } })
   const byId = new Map(rows.map((row) => [row.id, row]))
@@ -110,10 +115,8 @@ async function store(
   await tx.case.createMany({ data: [...fresh.values()] })
 
   const stored = [...fresh.keys(), ...replaced]
-  await followCases(tx, stored)
-  const onHold = await tx.case.count({ where: { id: { in: stored }, hold: { not: null } } })
   const unchanged = incoming.length - stored.length
-  return { added: fresh.size, refreshed: replaced.length, unchanged, onHold: onHold || undefined }
+  return { added: fresh.size, refreshed: replaced.length, unchanged, ids: stored }
 }
 
 /** A case that came from a label of this project follows its trace's judgment. */

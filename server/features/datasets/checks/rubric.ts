@@ -14,9 +14,15 @@ export function draftRubric({ verdict, note, categories }: CaseContent): Check[]
   return [{ type: 'rubric', value: cut(lines.join('\n'), LONGEST_CHECK) }]
 }
 
+const NOTE_LEADS = {
+  fail: 'The answer must not repeat this fault, noted on an earlier answer: ',
+  pass: 'The answer must keep this quality, noted on an earlier answer: ',
+}
+
 export function noteLineOf({ verdict, note }: Pick<CaseContent, 'verdict' | 'note'>) {
-  if (!note) return undefined
-  return verdict === 'fail'
-    ? `The answer must not repeat this fault, noted on an earlier answer: ${note}`
-    : `The answer must keep this quality, noted on an earlier answer: ${note}`
+  return note ? NOTE_LEADS[verdict] + note : undefined
+}
+
+export function isDraftedForOtherVerdict(rubric: string, { verdict }: CaseContent): boolean {
+  return rubric.startsWith(NOTE_LEADS[verdict === 'fail' ? 'pass' : 'fail'])
 }

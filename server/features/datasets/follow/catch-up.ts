@@ -1,15 +1,12 @@
 import type { Context } from '../../../platform/context.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { enqueueSelected } from '../../../platform/jobs/enqueue.js'
-import {
-  CASES_AT_ONCE,
-  changeDatasets,
-  findDatasetId,
-  lockDatasetById,
-  type DatasetAddress,
-} from '../datasets.js'
+import { changeDatasets, findDatasetId, lockDatasetById, type DatasetAddress } from '../datasets.js'
 import { followCases } from './follow-cases.js'
 import { CASES_WITH_JUDGMENTS, IS_BEHIND } from './standing.js'
+
+/** Few, since on the embedded engine a label's save waits for the transaction. */
+const FOLLOWED_AT_ONCE = 20
 
 export type CaseScope = { projectId: number } | { datasetId: number } | { traceKeys: string[] }
 
@@ -43,10 +40,10 @@ export async function findBehind(sql: Sql, scope: CaseScope): Promise<Behind[]> 
  */
 export async function catchUp(context: Context, scope: CaseScope): Promise<void> {
   for (const { projectId, datasetId, ids } of await findBehind(context.db.pool, scope)) {
-    for (let start = 0; start < ids.length; start += CASES_AT_ONCE) {
+    for (let start = 0; start < ids.length; start += FOLLOWED_AT_ONCE) {
       await changeDatasets(context, projectId, async (tx) => {
         await lockDatasetById(tx, datasetId)
-        await followCases(tx, ids.slice(start, start + CASES_AT_ONCE))
+        await followCases(tx, ids.slice(start, start + FOLLOWED_AT_ONCE))
       })
     }
   }

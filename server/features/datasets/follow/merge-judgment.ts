@@ -6,7 +6,7 @@ import {
 } from '../../../contract/cases.js'
 import { cut } from '../../../platform/text/cut.js'
 import { applyRule } from '../checks/apply-rule.js'
-import { noteLineOf } from '../checks/rubric.js'
+import { isDraftedForOtherVerdict, noteLineOf } from '../checks/rubric.js'
 import { expectedAnswer } from '../formats/expected-answer.js'
 import { basisOf, digestOf, editedFields, FOLLOWED_FIELDS, type Basis } from './basis.js'
 
@@ -75,14 +75,17 @@ function withNewNote(check: Check, before: CaseContent, after: CaseContent): Che
   return { ...check, value: cut(value, LONGEST_CHECK) }
 }
 
-function contradicts(check: Check, before: CaseContent, after: CaseContent): boolean {
+export function contradicts(check: Check, before: CaseContent, after: CaseContent): boolean {
   const verdictChanged = before.verdict !== after.verdict
   if (check.type === 'tool_called') return verdictChanged
   const wasApproved = expectedAnswer(before)
   const approved = expectedAnswer(after)
-  if (!verdictChanged && approved === wasApproved) return false
-  if (check.type === 'rubric') return verdictChanged || wasApproved !== null
+  if (check.type === 'rubric') {
+    const lostItsAnswer = wasApproved !== null && wasApproved !== approved
+    return verdictChanged || lostItsAnswer || isDraftedForOtherVerdict(check.value, after)
+  }
   if (approved !== null) return applyRule(check, { text: approved, toolCalls: [] }).passed === false
+  if (wasApproved === null && !verdictChanged) return false
   // No answer is approved any more, so what a check took from the last one has no backing.
   if (check.type === 'not_contains') return verdictChanged
   return check.type !== 'json_schema'

@@ -3,6 +3,7 @@ import type { Case as Row } from '../../../generated/prisma/client.js'
 import type { Models } from '../../../platform/database/types.js'
 import { buildCases, markedPassages, type Source } from '../build-cases.js'
 import { basisOf, digestOf, type Basis } from './basis.js'
+import { contradicts, expectationOf } from './merge-judgment.js'
 
 const WORDS = ['verdict', 'correction', 'note', 'highlights'] as const
 
@@ -42,6 +43,14 @@ export async function recallBasis(
   for (const word of WORDS) {
     const wasSaid = !known && history.some(({ shared }) => shared.includes(word))
     basis.fields[word] = digestOf(wasSaid ? content[word] : origin.words[word])
+  }
+  // Its words may have been refreshed without its checks, so those have to be tried on them.
+  const expectations = history.map(({ words: { verdict, correction } }) =>
+    expectationOf({ ...content, verdict, correction }),
+  )
+  const earlier = expectations.find((other) => other !== expectationOf(content))
+  for (const check of content.checks) {
+    if (earlier && contradicts(check, content, content)) basis.checks[digestOf(check)] = earlier
   }
   return basis
 }
