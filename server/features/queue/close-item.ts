@@ -47,7 +47,14 @@ export async function moveItems(tx: Models, moves: ItemMove[]): Promise<void> {
     WITH moved AS (
       UPDATE "Item" item SET "wantsSecond" = move."to" = 'second',
         status = (CASE WHEN move."to" = 'labelled' THEN 'labelled'
-                       WHEN move."to" = 'second' OR reasons <> '{}' THEN 'open'
+                       WHEN move."to" = 'second' THEN 'open'
+                       -- A colleague's dismissal outlasts a label that came after it.
+                       WHEN status <> 'dismissed' AND EXISTS (
+                         SELECT FROM "Assignment" done WHERE "traceKey" = item."traceKey" AND state = 'done'
+                           AND annotator NOT IN (SELECT annotator FROM "Label" WHERE "traceKey" = done."traceKey"))
+                         THEN 'dismissed'
+                       WHEN EXISTS (SELECT FROM "Question" WHERE "traceKey" = item."traceKey") THEN 'asked'
+                       WHEN reasons <> '{}' THEN 'open'
                        ELSE 'drawn' END)::"ItemStatus",
         "servePriority" = CASE WHEN move."to" = 'second' THEN greatest("servePriority", ${SECOND_PRIORITY}::float8)
                                ELSE "servePriority" END
@@ -56,9 +63,10 @@ export async function moveItems(tx: Models, moves: ItemMove[]): Promise<void> {
         WHEN 'labelled' THEN status <> 'labelled'
         WHEN 'second' THEN NOT "wantsSecond"
         ELSE status = 'labelled' OR "wantsSecond" END
-      RETURNING item."traceKey"
+      RETURNING item."traceKey", move."to"
     )
-    DELETE FROM "Question" WHERE "traceKey" IN (SELECT "traceKey" FROM moved)`
+    UPDATE "Question" asked SET answered = moved."to" <> 'unlabelled'
+    FROM moved WHERE asked."traceKey" = moved."traceKey"`
 }
 
 /** Dismisses a conversation's other open items, except those that somebody else is reading. */

@@ -43,10 +43,12 @@ export function dismissItems(
     // Whoever asked about a random draw has had their answer, so it is not drawn again.
     await tx.$executeRaw`
       UPDATE "Assignment" assigned SET state = 'done' FROM "Question" asked
-      WHERE asked."traceKey" = ANY(${keys}::uuid[])
+      WHERE asked."traceKey" = ANY(${keys}::uuid[]) AND NOT asked.answered
         AND (assigned."traceKey", assigned.annotator) = (asked."traceKey", asked.annotator)`
     const kept = unlabelled.map(({ item }) => item.traceKey)
-    await tx.question.deleteMany({ where: { traceKey: { in: traceKeys, notIn: kept } } })
+    await tx.question.deleteMany({
+      where: { traceKey: { in: traceKeys, notIn: kept }, answered: false },
+    })
     return { dismissed: keys.length, held: held.map(({ item }) => item.traceId) }
   })
 }

@@ -33,7 +33,7 @@ export async function askLead(
         data: { state: 'released', leasedUntil: now },
       })
     }
-    const asked = { ...worker, traceKey, traceId, question, askedAt: now }
+    const asked = { ...worker, traceKey, traceId, question, askedAt: now, answered: false }
     await tx.question.upsert({ where: { traceKey }, create: asked, update: asked })
   })
 }
@@ -58,9 +58,9 @@ function questionOf({ traceId, annotator, question, askedAt }: QuestionRow): Que
   return { traceId, annotator, question, askedAt: askedAt.toISOString() }
 }
 
-// A dismissed item keeps its question, so that an undo can bring it back.
+// A labelled or dismissed item keeps its question, so that an undo can bring it back.
 const OPEN_QUESTIONS = `
-  SELECT * FROM "Question" asked WHERE NOT EXISTS (
+  SELECT * FROM "Question" asked WHERE NOT answered AND NOT EXISTS (
     SELECT FROM "Item" WHERE "traceKey" = asked."traceKey" AND status::text = 'dismissed')`
 
 export async function readQuestion(sql: Sql, traceKey: string): Promise<Question | null> {

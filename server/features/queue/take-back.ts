@@ -15,9 +15,10 @@ async function restoreStatus(tx: Models, { annotator }: Worker, traceKey: string
         WHERE "traceKey" = item."traceKey" AND state = 'done' AND annotator <> ${annotator}
           AND annotator NOT IN (
             SELECT annotator FROM "Label" WHERE "traceKey" = item."traceKey" AND NOT withdrawn
-            UNION ALL SELECT annotator FROM "Question" WHERE "traceKey" = item."traceKey"))
+            UNION ALL SELECT annotator FROM "Question"
+              WHERE "traceKey" = item."traceKey" AND NOT answered))
         THEN 'dismissed'
-      WHEN EXISTS (SELECT FROM "Question" WHERE "traceKey" = item."traceKey") THEN 'asked'
+      WHEN EXISTS (SELECT FROM "Question" WHERE "traceKey" = item."traceKey" AND NOT answered) THEN 'asked'
       WHEN "wantsSecond" OR reasons <> '{}' THEN 'open'
       ELSE 'drawn' END)::"ItemStatus"
     WHERE "traceKey" = ${traceKey}::uuid`

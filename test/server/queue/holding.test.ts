@@ -191,3 +191,36 @@ test('a refused label for several items leaves none of them leased', async () =>
   expect(refused.status).toBeGreaterThanOrEqual(400)
   expect(await bo.claim()).toBe(id)
 })
+
+test.each([0, 1])(
+  'undoing the label that answered a question asks it again, with a second-opinion share of %i',
+  async (share) => {
+    await secondOpinions(share)
+    const { id, ann, bo, cy, list } = await queueWith(1)
+    await ann.claim()
+    await ann.ask(id)
+    await bo.label(id)
+    expect(await questionsOn(id)).toEqual([])
+
+    await bo.undo('label', id)
+    expect(await questionsOn(id)).toMatchObject([{ annotator: 'ann', question: 'Is it ours?' }])
+    expect(await cy.claim()).toBeUndefined()
+
+    await ann.undo('ask', id)
+    expect(await questionsOn(id)).toEqual([])
+    expect(await list()).toMatchObject([{ traceId: id }])
+  },
+)
+
+test('undoing a label on a dismissed item leaves it dismissed, until that is undone too', async () => {
+  const { id, ann, bo, cy, list } = await queueWith(1)
+  await ann.claim()
+  await ann.dismiss(id)
+  await bo.label(id)
+  await bo.undo('label', id)
+  expect(await cy.claim()).toBeUndefined()
+  expect(await bo.claim()).toBeUndefined()
+
+  await ann.undo('dismiss', id)
+  expect(await list()).toMatchObject([{ traceId: id }])
+})

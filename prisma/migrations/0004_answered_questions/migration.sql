@@ -1,0 +1,1 @@
+ALTER TABLE "Question" ADD COLUMN "answered" BOOLEAN NOT NULL DEFAULT false;
