@@ -136,3 +136,36 @@ test("an annotator's question leads to its trace", async ({ page }) => {
   await region(page, 'Questions').getByRole('link', { name: 'Open' }).click()
   await expect(page.getByText('Gift cards last a year.')).toBeVisible()
 })
+
+test('a key does not settle the disagreement that a colleague has just brought up', async ({
+  page,
+}) => {
+  const open = async () => (await app.api('GET', '/api/v1/labels/disagreements')).body.disagreements
+  const settle = ({ labels }) => post('labels/settle', { labelId: labels[0].id, annotator: 'lee' })
+  for (const earlier of await open()) await settle(earlier)
+  const traces = await storeTraces(
+    app,
+    trace({ output: 'Older answer' }),
+    trace({ output: 'Newer answer' }),
+  )
+  for (const { id: traceId } of traces) {
+    await post('labels', { traceId, annotator: 'ann', verdict: 'fail' })
+    await post('labels', { traceId, annotator: 'bo', verdict: 'pass' })
+  }
+  const [first, second] = await open()
+  const answerOf = ({ traceId }) => page.getByText(traces.find(({ id }) => id === traceId).output)
+  const start = Date.now()
+  await page.clock.setFixedTime(start)
+  await openAs(page, app.admin.email, '/queue?tab=team')
+  await expect(answerOf(first)).toBeVisible()
+
+  await settle(first)
+  await expect(answerOf(second)).toBeVisible()
+  await page.keyboard.press('1')
+  await expect(page.getByText('A colleague just changed this.')).toBeVisible()
+  expect(await open()).toHaveLength(1)
+
+  await page.clock.setFixedTime(start + 2000)
+  await page.keyboard.press('2')
+  await expect.poll(open).toEqual([])
+})

@@ -18,6 +18,9 @@ import type { NameOf } from './figures.js'
 import { labelCard, writtenStyles } from './label-card.js'
 import { strings } from './strings.js'
 
+/** A press this soon after a colleague changed the screen was meant for what it showed before. */
+const UNREAD_MS = 1000
+
 /** One disagreement at a time: the conversation, and its labels side by side. */
 @customElement('tb-disagreements')
 export class Disagreements extends LitElement {
@@ -55,6 +58,7 @@ export class Disagreements extends LitElement {
   /** Whether the list holds those that a lead has settled, instead of the open ones. */
   @state() private showsSettled = false
   private settling = false
+  private unreadUntil = 0
 
   private data = liveData(
     this,
@@ -65,8 +69,12 @@ export class Disagreements extends LitElement {
         api.get<CategoryList>('/api/v1/categories', { archived: true }),
       ])
       if (settled !== this.showsSettled) return categories
+      const before = this.shownRevisions
       this.page = page
       this.shownId = this.shown?.traceId
+      if (before && before !== this.shownRevisions && !this.settling) {
+        this.unreadUntil = Date.now() + UNREAD_MS
+      }
       return categories
     },
     ['labels', 'categories'],
@@ -88,6 +96,10 @@ export class Disagreements extends LitElement {
 
   private get shown() {
     return this.all.find(({ traceId }) => traceId === this.shownId) ?? this.all[0]
+  }
+
+  private get shownRevisions() {
+    return this.shown?.labels.map(({ id, revision }) => `${id}.${revision}`).join()
   }
 
   private get place() {
@@ -122,6 +134,10 @@ export class Disagreements extends LitElement {
 
   private async decide(request: () => Promise<unknown>, done: string) {
     if (this.settling) return
+    if (Date.now() < this.unreadUntil) {
+      toast(strings.justChanged)
+      return
+    }
     this.settling = true
     try {
       await request()
