@@ -6,19 +6,31 @@ const strings = defineStrings({
   zh: { pressEnter: '按 Enter 应用' },
 })
 
+export type Option = [value: string, text: string]
+
+interface OptionGroup {
+  label: string
+  options: Option[]
+}
+
 interface Select {
   label: string
-  options: [value: string, text: string][]
+  options: (Option | OptionGroup)[]
   value: string
   onChange: (value: string) => unknown
 }
 
 export function select({ label, options, value, onChange }: Select): TemplateResult {
+  const optionOf = ([option, text]: Option) =>
+    html`<option value=${option} .selected=${option === value}>${text}</option>`
+  const groupOf = (group: OptionGroup) =>
+    html`<optgroup label=${group.label}>${group.options.map(optionOf)}</optgroup>`
+
   return html`<select
     aria-label=${label}
     @change=${(event: { target: HTMLSelectElement }) => onChange(event.target.value)}
   >
-    ${options.map(([option, text]) => html`<option value=${option} .selected=${option === value}>${text}</option>`)}
+    ${options.map((entry) => (Array.isArray(entry) ? optionOf(entry) : groupOf(entry)))}
   </select>`
 }
 

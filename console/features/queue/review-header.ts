@@ -7,7 +7,7 @@ import { setFilters } from '../../platform/router.js'
 import { listenForShortcuts } from '../../platform/shortcuts.js'
 import { subscribe } from '../../platform/subscribe.js'
 import '../../ui/dialog.js'
-import { select } from '../../ui/select.js'
+import { savingSelect } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
 import type { Counts } from './counts.js'
 import { keyList } from './key-list.js'
@@ -30,7 +30,7 @@ export class ReviewHeader extends LitElement {
         row-gap: 0;
         padding-inline-end: 10px;
       }
-      .queues {
+      select {
         max-width: 200px;
         text-overflow: ellipsis;
       }
@@ -76,7 +76,7 @@ export class ReviewHeader extends LitElement {
       ...(this.counts?.environments ?? []),
     ])
     if (names.size === 1) return nothing
-    return select({
+    return savingSelect({
       label: strings.environment,
       options: [...names].map((name) => [name, name]),
       value: this.scope.environment,
