@@ -46,7 +46,7 @@ async function network(page) {
     sockets.push(socket, socket.connectToServer())
   })
   return {
-    async cut() {
+    cut: async () => {
       await expect(page.getByText('1 online')).toBeVisible()
       down = true
       for (const socket of sockets.splice(0)) await socket.close()

@@ -192,6 +192,7 @@ test("another project's ids reach nothing", async () => {
     'datasets/:name/rule': { rule: null },
     'datasets/:name/schedule': { schedule: null },
     'datasets/:name/cases': { traceIds: [traceId] },
+    'datasets/:name/cases/resolve': { action: 'remove' },
     'datasets/:name/cases/import': { cases: [{ input: [{ role: 'user', content: 'Hello' }] }] },
   }
   const isEmpty = (value) =>

@@ -52,7 +52,7 @@ test('a second annotator who agrees adds a correction, and loses no note, step o
     note: 'Invented 90 days',
     correction: '30 days',
     failingStep: 0,
-    categoryIds: [filed, chosen].toSorted(),
+    categoryIds: [filed, chosen].toSorted((a, b) => a.localeCompare(b)),
   })
   expect(await countsOf(filed)).toEqual([1, 1, 1, 1])
 })

@@ -59,7 +59,7 @@ function teamOf() {
     get: (path) => call(lead, 'GET', path),
     download: async (path) => (await app.api('GET', `/api/v1/${path}`)).body,
     changeTaxonomy: (change) => call(lead, 'POST', 'taxonomy/changes', { change }),
-    settle: app.settle,
+    settle: () => app.settle(),
     now: () => app.clock.now().getTime(),
     wait: app.clock.advance,
   }

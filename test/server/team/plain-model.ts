@@ -64,7 +64,7 @@ export function judgmentOf(model, traceId) {
     verdict,
     note: corrected?.note ?? speakers.find(({ note }) => note)?.note ?? null,
     correction: corrected?.correction ?? null,
-    categoryIds: [...new Set(filed.map((id) => survivorOf(model, id)))].toSorted(),
+    categoryIds: [...new Set<string>(filed.map((id) => survivorOf(model, id)))].toSorted(),
   }
 }
 
