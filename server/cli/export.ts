@@ -1,7 +1,7 @@
 import { createReadStream, createWriteStream } from 'node:fs'
 import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { join, sep } from 'node:path'
+import { dirname, join, sep } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { Command, Option } from 'commander'
 import { split } from '../contract/cases.js'
@@ -66,6 +66,10 @@ async function exportDataset(name: string, { format, output, ...selection }: Opt
     folder ? join(folder, fileNameOf(name, FORMATS[part])) : output
 
   await download(pathOf(format), fileOf(format))
+  if (output && format === 'promptfoo') {
+    const grader = fileNameOf(name, FORMATS['promptfoo-grader'])
+    await download(pathOf('promptfoo-grader'), join(folder ?? dirname(output), grader))
+  }
   if (folder && format === 'promptfoo') {
     await download(pathOf('promptfoo-prompt'), fileOf('promptfoo-prompt'))
     const config = join(folder, 'promptfooconfig.yaml')

@@ -1,5 +1,6 @@
 import { Presets, SingleBar } from 'cli-progress'
 import type { CaseResult, RunFile } from '../contract/runs.js'
+import { rubricOf } from '../features/datasets/index.js'
 import { rubricGrader, rubricJudgeVersion } from '../features/runs/judge/grade-rubric.js'
 import { hideSecrets } from '../features/runs/runner/call-target.js'
 import { runCases, TargetError } from '../features/runs/runner/index.js'
@@ -28,7 +29,7 @@ export async function runDataset(config: RunConfig): Promise<RunFile> {
     concurrency,
     repeats,
     call: evalCaller(config, reporter.report),
-    gradeRubric: judge && patientGrader(judge, patience),
+    judge: judge && patientGrader(judge, patience),
     onResult({ status }) {
       if (status === 'fail') seen.failed += 1
       if (status === 'error') seen.errors += 1
@@ -37,7 +38,7 @@ export async function runDataset(config: RunConfig): Promise<RunFile> {
   }).finally(() => bar.stop())
   await reporter.finish()
 
-  const hasRubrics = cases.some(({ checks }) => checks.some(({ type }) => type === 'rubric'))
+  const hasRubrics = cases.some((one) => rubricOf(one) !== null)
   return {
     ...pins,
     name: config.name,
@@ -74,5 +75,9 @@ function withoutSecrets(result: CaseResult, secrets: string[]): CaseResult {
   const hide = (text: string | null | undefined) =>
     (text && hideSecrets(text, secrets)) ?? undefined
   const checks = result.checks.map((check) => ({ ...check, reason: hide(check.reason) }))
-  return { ...result, checks, output: hide(result.output), error: hide(result.error) }
+  const toolCalls = result.toolCalls?.map((call) => ({
+    ...call,
+    arguments: hide(call.arguments) ?? null,
+  }))
+  return { ...result, checks, toolCalls, output: hide(result.output), error: hide(result.error) }
 }

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { pageQuery } from './common.js'
 import { verdict } from './labels.js'
 import { message } from './messages.js'
-import { retrievedDocument } from './traces.js'
+import { retrievedDocument, step } from './traces.js'
 
 /** A message as OpenAI's chat API takes it. */
 const replayMessage = z.object({
@@ -26,9 +26,23 @@ export const LONGEST_CHECK = 20_000
 export const MOST_CHECKS = 50
 
 export const check = z.object({
-  type: z.enum(['contains', 'not_contains', 'pattern', 'json_schema', 'tool_called', 'rubric']),
-  /** A phrase, in any case; a pattern; a schema as JSON; a tool's name; or a rubric for a judge. */
+  type: z.enum([
+    'contains',
+    'not_contains',
+    'pattern',
+    'json_schema',
+    'tool_called',
+    'tool_not_called',
+    'tool_order',
+    'rubric',
+  ]),
+  /**
+   * A phrase, in any case; a pattern; a schema as JSON; a tool's name; tools' names with commas
+   * between them; or a rubric for a judge.
+   */
   value: z.string().min(1).max(LONGEST_CHECK),
+  /** For `tool_called` and `tool_not_called`: a JSON object that the call's arguments must include. */
+  arguments: z.string().max(LONGEST_CHECK).optional(),
 })
 export type Check = z.infer<typeof check>
 
@@ -37,7 +51,31 @@ export type Split = z.infer<typeof split>
 
 const text = z.string().nullable().default(null)
 
-/** What a case keeps. Exports list the fields in this order. */
+/** `arguments` is JSON, or null if they were not reported. */
+export const toolCall = z.object({ name: z.string().min(1).max(256), arguments: text })
+export type ToolCall = z.infer<typeof toolCall>
+
+/** What an app said and did for one case. */
+const reply = z.object({ text: z.string(), toolCalls: z.array(toolCall).default([]) })
+export type Reply = z.infer<typeof reply>
+
+/** A person's verdict on one reply. */
+export const personGrade = reply.extend({ verdict, by: z.string() })
+export type PersonGrade = z.infer<typeof personGrade>
+
+/** Why a case cannot tell good from bad: it passes its own bad answer, or fails its good one. */
+export const unable = z.enum(['passes_bad', 'fails_good'])
+export type Unable = z.infer<typeof unable>
+
+const toolResults = z
+  .array(z.object({ name: z.string(), arguments: text, result: text, error: text }))
+  .default([])
+const documents = z.array(retrievedDocument.extend({ id: z.string().optional() })).default([])
+
+/**
+ * What a case keeps. Exports list the fields in this order. A version's hash is of its bytes, so a
+ * new field is optional and has no default.
+ */
 export const caseContent = z.object({
   verdict: verdict.default('fail'),
   /** The system prompt, the earlier messages and the question. */
@@ -46,18 +84,27 @@ export const caseContent = z.object({
   rootInput: text,
   /** The tools that the model was offered, as JSON. */
   tools: text,
-  toolResults: z
-    .array(z.object({ name: z.string(), arguments: text, result: text, error: text }))
-    .default([]),
-  documents: z.array(retrievedDocument.extend({ id: z.string().optional() })).default([]),
+  /** What the app looked up. With a failing step, only what came before that. */
+  toolResults,
+  documents,
+  /** The first step that went wrong. `index` is its place among the trace's steps. */
+  failingStep: z
+    .object({ index: z.int(), kind: step.shape.kind, name: z.string(), arguments: text })
+    .optional(),
+  /** What the failing step and those after it returned. No model is shown it unless it asks. */
+  afterCut: z.object({ toolResults, documents }).optional(),
   /** The answer that was judged: the bad one, when the verdict is `fail`. */
   answer: text,
   correction: text,
+  /** The call that should have been made instead. Its arguments are the least that a call needs. */
+  correctCall: toolCall.optional(),
   note: text,
   /** The passages of the answer that the annotator marked. */
   highlights: z.array(z.string()).default([]),
   /** Those that a person wrote or accepted. */
   checks: z.array(check).max(MOST_CHECKS).default([]),
+  /** What people said of the answers that runs gave. */
+  grades: z.array(personGrade).optional(),
   critical: z.boolean().default(false),
   /** While the case follows a judgment, they are the judgment's. */
   categories: z
@@ -105,7 +152,11 @@ export const caseView = evalCase.extend({
   /** For a case on hold, what its judgment says now, if it has one. */
   judgment: z.object({ verdict, note: text, correction: text }).nullable(),
   proposedChecks: z.array(check),
-  /** A run has nothing to grade it by, and leaves it unchecked. */
+  /** What a judge is asked: what its judgment implies, then the rubrics in `checks`. */
+  rubric: z.string().nullable(),
+  /** As far as its exact checks show. A run tries the judge too. */
+  unable: unable.nullable(),
+  /** It has neither a check nor a rubric, so a run leaves a new answer unchecked. */
   weak: z.boolean(),
   /** Masking placeholders in its text, which may change what it tests. */
   placeholders: z.array(z.string()),

@@ -68,6 +68,7 @@ export const exportFormat = z.enum([
   'promptfoo',
   'promptfoo-config',
   'promptfoo-prompt',
+  'promptfoo-grader',
   'deepeval',
   'ragas',
   'langsmith',

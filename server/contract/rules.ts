@@ -13,7 +13,13 @@ export const rule = z.strictObject({
     .max(48)
     .regex(/^\P{Cc}*$/u, 'must be one line of text'),
   check: z.strictObject({
-    type: check.shape.type.exclude(['rubric']),
+    type: check.shape.type.extract([
+      'contains',
+      'not_contains',
+      'pattern',
+      'json_schema',
+      'tool_called',
+    ]),
     value: z.string().min(1).max(5000),
   }),
   /** Only traces with this segment value are checked. */

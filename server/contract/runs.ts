@@ -1,16 +1,16 @@
 import * as z from 'zod'
-import { check } from './cases.js'
+import { check, toolCall, unable } from './cases.js'
 
 export const MOST_RESULTS = 100_000
 
-/** `error` could not be run, and `unchecked` has no check that can tell. Neither is a pass. */
+/** `error` could not be run, and `unchecked` was not wholly graded. Neither is a pass. */
 export const resultStatus = z.enum(['pass', 'fail', 'error', 'unchecked'])
 export type ResultStatus = z.infer<typeof resultStatus>
 
 const name = z.union([z.string().max(256), z.number().transform(String)])
 
 const checkResult = check.extend({
-  /** `label` stands in where a case has no accepted check. Its value is what the label expects. */
+  /** `label` is what a person said of this very answer. Its value says what that was. */
   type: z.enum([...check.shape.type.options, 'label']),
   /** Null when it could not be applied, as a rubric cannot without a judge. */
   passed: z.boolean().nullable(),
@@ -30,7 +30,12 @@ export const caseResult = z.object({
   /** The start of the case's last question. */
   question: z.string().nullish(),
   output: z.string().nullish(),
+  toolCalls: z.array(toolCall).optional(),
   checks: z.array(checkResult).default([]),
+  /** What decided a pass or a fail. */
+  gradedBy: z.enum(['people', 'checks', 'judge']).optional(),
+  /** Set on an unchecked result whose case misgraded an answer that people had graded. */
+  unable: unable.optional(),
   /** Why the case could not be run. */
   error: z.string().nullish(),
   /** With repeats: how many attempts were made, and how many passed. */

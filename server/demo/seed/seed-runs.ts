@@ -58,7 +58,7 @@ export async function seedRuns(api: Api, now: number): Promise<void> {
       async call(evalCase) {
         const script = evalCase.segments.language === 'zh' ? SCRIPTS.zh : SCRIPTS.en
         const { output, steps } = replyTo(questionOf(evalCase), script, seededRandom(1), fixed)
-        return { text: output, toolCalls: steps.map(({ name }) => name) }
+        return { text: output, toolCalls: steps.map(({ name }) => ({ name, arguments: null })) }
       },
       concurrency: 1,
       retries: 0,

@@ -1,10 +1,7 @@
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import express, { type Router } from 'express'
 import helmet from 'helmet'
-
-// The package's own name resolves to its root both from the source and from the build.
-const DIST = join(fileURLToPath(import.meta.resolve('tellback/package.json')), '../dist')
+import { DIST } from '../dist.js'
 
 const consoleHeaders = helmet({
   contentSecurityPolicy: {

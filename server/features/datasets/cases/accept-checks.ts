@@ -1,7 +1,7 @@
 import { MOST_CHECKS } from '../../../contract/cases.js'
 import type { Context } from '../../../platform/context.js'
 import type { Models } from '../../../platform/database/types.js'
-import { proposeChecks } from '../checks/index.js'
+import { proposeChecks } from '../checks/propose-checks.js'
 import { CASES_AT_ONCE, changeDatasets, lockDataset, type DatasetAddress } from '../datasets.js'
 import { findCurrentDatasetId } from '../follow/catch-up.js'
 import { readCases } from '../read-cases.js'

@@ -1,8 +1,10 @@
 import type { CasePage, CaseView } from '../../../contract/cases.js'
 import type { Models } from '../../../platform/database/types.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
-import { placeholdersIn, proposeChecks } from '../checks/index.js'
-import { isWeak } from '../formats/run-scripts.js'
+import { placeholdersIn } from '../checks/placeholders.js'
+import { proposeChecks } from '../checks/propose-checks.js'
+import { proveChecks } from '../grading/prove-case.js'
+import { rubricOf } from '../grading/rubric.js'
 import { readCases, type CaseQuery } from '../read-cases.js'
 
 export async function viewCases(
@@ -13,6 +15,7 @@ export async function viewCases(
   const { cases, following, nextCursor } = await readCases(models, datasetId, query)
   const views = cases.map((one): CaseView => {
     const { hold = null, conflicts = null, judgment = null } = following.get(one.id) ?? {}
+    const rubric = rubricOf(one)
     return {
       ...one,
       hold,
@@ -20,7 +23,9 @@ export async function viewCases(
       judgment,
       // They would come from words that no longer hold.
       proposedChecks: hold ? [] : proposeChecks(one),
-      weak: isWeak(one),
+      rubric,
+      unable: proveChecks(one),
+      weak: rubric === null && one.checks.length === 0,
       placeholders: placeholdersIn(one),
     }
   })

@@ -6,6 +6,7 @@ const UNITS = [
 ].join('|')
 const CHINESE_UNITS =
   '个?(?:工作日|小时|星期|月)|分钟|公斤|公里|厘米|美元|积分|[天日周年秒元块折次件岁克米倍点号]'
+const CHINESE_NUMBER = '[二两三四五六七八九十百千半][一二三四五六七八九十百千万]{0,5}'
 
 /** What stays as it is when a sentence is reworded. */
 const FACT = new RegExp(
@@ -14,13 +15,14 @@ const FACT = new RegExp(
     String.raw`[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+`,
     String.raw`\b[a-z]{1,12}[-_]?\d[a-z\d]*`,
     String.raw`[$€£¥￥]?${NUMBER}(?:[ -]?(?:(?:${UNITS})\b|${CHINESE_UNITS}|%)|[a-z][a-z\d]*)?`,
-    `[二两三四五六七八九十百千半][一二三四五六七八九十百千万]{0,5}(?:${CHINESE_UNITS})`,
+    `${CHINESE_NUMBER}(?:${CHINESE_UNITS})`,
   ].join('|'),
   'giu',
 )
 /** A capital says something only inside a sentence. */
 const NAME = /(?<=[\p{Ll},] |\p{sc=Han})\p{Lu}[\p{Lu}\p{Ll}]{2,}(?: \p{Lu}\p{Ll}+){0,2}\b/gu
 const LIST_NUMBER = /^[ \t]*\d+[.)、](?!\d)/gm
+const AMOUNT = new RegExp(`^([$€£¥￥]?)(?:${NUMBER}|${CHINESE_NUMBER})[ -]?(.*?)s?$`, 'u')
 
 /** Amounts, dates, codes, addresses and names, spelled as the text spells them. */
 export function factsIn(text: string): string[] {
@@ -29,4 +31,10 @@ export function factsIn(text: string): string[] {
   return [...(prose.match(FACT) ?? []), ...(prose.match(NAME) ?? [])].filter(
     (fact) => fact.length > 1,
   )
+}
+
+/** The currency or unit of an amount. Empty for a bare number, and for any other fact. */
+export function unitOf(fact: string): string {
+  const [, currency = '', unit = ''] = AMOUNT.exec(fact) ?? []
+  return (currency + unit).toLowerCase()
 }

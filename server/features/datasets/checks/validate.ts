@@ -1,7 +1,10 @@
-import { RE2JS } from 're2js'
-import * as z from 'zod'
 import type { Check } from '../../../contract/cases.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
+import { compileCheck, isExact } from '../grading/apply-check.js'
+
+const HINTS: Partial<Record<Check['type'], string>> = {
+  pattern: 'the pattern is not valid RE2, which has no lookaround or backreferences: ',
+}
 
 /** `place` names the checks in the request, as in `cases[3].checks`. */
 export function requireSoundChecks(checks: Check[], place: string): void {
@@ -11,18 +14,12 @@ export function requireSoundChecks(checks: Check[], place: string): void {
   })
 }
 
-function faultIn({ type, value }: Check): string | undefined {
-  if (value.trim() === '') return 'is blank'
+function faultIn(check: Check): string | undefined {
+  if (check.value.trim() === '') return 'is blank'
   try {
-    if (type === 'pattern') RE2JS.compile(value)
-    if (type === 'json_schema' && !z.looseObject({}).safeParse(JSON.parse(value)).success) {
-      return 'a schema must be a JSON object'
-    }
+    if (isExact(check)) compileCheck(check)
     return undefined
   } catch (error) {
-    const reason = error instanceof Error ? error.message : String(error)
-    return type === 'pattern'
-      ? `the pattern is not valid RE2, which has no lookaround or backreferences: ${reason}`
-      : `the schema is not JSON: ${reason}`
+    return (HINTS[check.type] ?? '') + (error instanceof Error ? error.message : String(error))
   }
 }

@@ -5,9 +5,9 @@ import {
   type Conflicts,
 } from '../../../contract/cases.js'
 import { cut } from '../../../platform/text/cut.js'
-import { applyRule } from '../checks/apply-rule.js'
-import { isDraftedForOtherVerdict, noteLineOf } from '../checks/rubric.js'
-import { expectedAnswer } from '../formats/expected-answer.js'
+import { applyCheck, isAboutTools, isExact } from '../grading/apply-check.js'
+import { isDraftedForOtherVerdict, noteLineOf } from '../grading/rubric.js'
+import { expectedAnswer } from '../grading/expected-answer.js'
 import { basisOf, digestOf, editedFields, FOLLOWED_FIELDS, type Basis } from './basis.js'
 
 /** Who wins where a person and the judgment both changed a field. */
@@ -77,14 +77,15 @@ function withNewNote(check: Check, before: CaseContent, after: CaseContent): Che
 
 export function contradicts(check: Check, before: CaseContent, after: CaseContent): boolean {
   const verdictChanged = before.verdict !== after.verdict
-  if (check.type === 'tool_called') return verdictChanged
+  if (isAboutTools(check)) return verdictChanged
   const wasApproved = expectedAnswer(before)
   const approved = expectedAnswer(after)
-  if (check.type === 'rubric') {
+  if (!isExact(check)) {
     const lostItsAnswer = wasApproved !== null && wasApproved !== approved
     return verdictChanged || lostItsAnswer || isDraftedForOtherVerdict(check.value, after)
   }
-  if (approved !== null) return applyRule(check, { text: approved, toolCalls: [] }).passed === false
+  if (approved !== null)
+    return applyCheck(check, { text: approved, toolCalls: [] }).passed === false
   if (wasApproved === null && !verdictChanged) return false
   // No answer is approved any more, so what a check took from the last one has no backing.
   if (check.type === 'not_contains') return verdictChanged

@@ -1,7 +1,7 @@
 import type { Case, CaseContent } from '../../../contract/cases.js'
 import { lastQuestion } from '../../../platform/text/last-question.js'
 import { CSV, csvTable } from './csv-table.js'
-import { expectedAnswer } from './expected-answer.js'
+import { expectedAnswer } from '../grading/expected-answer.js'
 import { CATEGORY_DETAILS, type Format } from './format.js'
 
 /** The columns that cases and labels share. */

@@ -7,7 +7,7 @@ import {
   jsonObjectIn,
   metadataOf,
 } from './case-parts.js'
-import { expectedAnswer } from './expected-answer.js'
+import { expectedAnswer } from '../grading/expected-answer.js'
 import { CATEGORY_DETAILS, eachCase, JSON_LINES, type Format } from './format.js'
 import { asciiJsonLine } from './json-line.js'
 

@@ -2,6 +2,8 @@ import type { Case } from '../../../contract/cases.js'
 
 export interface Format {
   extension: string
+  /** For a file that has one name, whatever the dataset. */
+  fileName?: string
   contentType: string
   /** The same cases always give the same text. `pages` may be called more than once. */
   write: (pages: () => AsyncIterable<Case[]>, dataset: { name: string }) => AsyncIterable<string>

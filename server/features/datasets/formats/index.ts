@@ -6,7 +6,7 @@ import { jsonl } from './jsonl.js'
 import { langsmith } from './langsmith.js'
 import { openai } from './openai.js'
 import { phoenix } from './phoenix.js'
-import { promptfooConfig, promptfooPrompt } from './promptfoo-setup.js'
+import { promptfooConfig, promptfooGrader, promptfooPrompt } from './promptfoo-setup.js'
 import { promptfoo } from './promptfoo.js'
 import { ragas } from './ragas.js'
 
@@ -16,6 +16,7 @@ export const FORMATS: Record<ExportFormat, Format> = {
   promptfoo,
   'promptfoo-config': promptfooConfig,
   'promptfoo-prompt': promptfooPrompt,
+  'promptfoo-grader': promptfooGrader,
   deepeval,
   ragas,
   langsmith,

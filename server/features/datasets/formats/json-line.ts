@@ -6,11 +6,8 @@ function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
 }
 
-export function jsonLine(
-  value: object,
-  replacer?: (key: string, value: unknown) => unknown,
-): string {
-  return `${JSON.stringify(value, replacer).replaceAll(OTHER_LINE_ENDS, escaped)}\n`
+export function jsonLine(value: object): string {
+  return `${JSON.stringify(value).replaceAll(OTHER_LINE_ENDS, escaped)}\n`
 }
 
 /** For Python loaders, which may open a file in the platform's own encoding. */

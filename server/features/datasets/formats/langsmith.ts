@@ -1,6 +1,6 @@
 import type { Case } from '../../../contract/cases.js'
 import { inputsOf, metadataOf } from './case-parts.js'
-import { expectedAnswer } from './expected-answer.js'
+import { expectedAnswer } from '../grading/expected-answer.js'
 import { CATEGORY_DETAILS, eachCase, JSON_LINES, type Format } from './format.js'
 import { jsonLine } from './json-line.js'
 

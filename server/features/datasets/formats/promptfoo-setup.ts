@@ -1,6 +1,9 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { DIST } from '../../../platform/dist.js'
 import { fileNameOf } from './download.js'
 import type { Format } from './format.js'
-import { promptfoo } from './promptfoo.js'
+import { GRADER_FILE, promptfoo } from './promptfoo.js'
 
 export const promptfooPrompt: Format = {
   extension: 'prompt.txt',
@@ -11,7 +14,17 @@ export const promptfooPrompt: Format = {
   drops: [],
 }
 
-/** It names the other two files as they are downloaded. */
+export const promptfooGrader: Format = {
+  extension: 'cjs',
+  fileName: GRADER_FILE,
+  contentType: 'text/javascript; charset=utf-8',
+  async *write() {
+    yield await readFile(join(DIST, GRADER_FILE), 'utf8')
+  },
+  drops: [],
+}
+
+/** It names the tests and the prompt as they are downloaded. */
 export const promptfooConfig: Format = {
   extension: 'promptfooconfig.yaml',
   contentType: 'application/yaml; charset=utf-8',

@@ -1,6 +1,6 @@
 import type { Case } from '../../../contract/cases.js'
 import { checkValues, documentTexts, inputAsText } from './case-parts.js'
-import { expectedAnswer } from './expected-answer.js'
+import { expectedAnswer } from '../grading/expected-answer.js'
 import { eachCase, JSON_LINES, type Format } from './format.js'
 import { asciiJsonLine } from './json-line.js'
 

@@ -5,7 +5,7 @@ import type { Context } from '../../../platform/context.js'
 import { rowKey } from '../../../platform/database/row-key.js'
 import { askModel } from '../../../platform/model/ask-model.js'
 import { describeEndpoint } from '../../../platform/model/endpoint.js'
-import { streamCases } from '../../datasets/index.js'
+import { rubricOf, streamCases } from '../../datasets/index.js'
 import type { ScreenFor } from '../../traces/index.js'
 import { rubricGrader, rubricJudgeVersion } from '../judge/grade-rubric.js'
 import { runCases, type CallTarget } from '../runner/index.js'
@@ -50,7 +50,7 @@ export async function sendCases(
   let answered = 0
   let hasRubrics = false
   const call: CallTarget = async (evalCase, deadline) => {
-    hasRubrics ||= evalCase.checks.some(({ type }) => type === 'rubric')
+    hasRubrics ||= rubricOf(evalCase) !== null
     const reply = await callTarget(evalCase, deadline)
     answered++
     return reply
@@ -60,7 +60,7 @@ export async function sendCases(
     ...PACE,
     call,
     signal,
-    gradeRubric: judge ? grade : undefined,
+    judge: judge ? grade : undefined,
   })
 
   const judgeVersion = judge && hasRubrics ? rubricJudgeVersion(judge) : null

@@ -1,7 +1,7 @@
 import type { Step } from '../../../contract/traces.js'
 import type { Models } from '../../../platform/database/types.js'
 import { readHistories, type PinnedTrace } from '../../traces/index.js'
-import { clip } from './clip.js'
+import { clip } from '../../../platform/text/clip.js'
 
 const MOST_SOURCES = 60
 const MOST_EARLIER_MESSAGES = 6

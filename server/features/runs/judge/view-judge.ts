@@ -4,7 +4,7 @@ import type { JudgeVerdict, JudgeVersion } from '../../../generated/prisma/clien
 import type { Context } from '../../../platform/context.js'
 import { wilson } from '../../../platform/statistics/wilson.js'
 import { measured } from './calibrate.js'
-import { clip } from './clip.js'
+import { clip } from '../../../platform/text/clip.js'
 import { findJudge, type StoredJudge } from './judges.js'
 import { asJudgedNow, examplesOf, standingExamples, withPins } from './labelled.js'
 import { readJudging } from './settings.js'

@@ -3,7 +3,7 @@ import { RULE_PREFIX, ruleSettings, type Rule } from '../../../contract/rules.js
 import type { Signal } from '../../../contract/signals.js'
 import type { Sql } from '../../../platform/database/types.js'
 import type { CheckRules, TurnTrace } from '../../signals/index.js'
-import { applyRule } from '../checks/index.js'
+import { applyCheck } from '../../datasets/index.js'
 import { RULE_SETTINGS } from './settings.js'
 
 /** Matching is linear in the text, so this bounds the time that one answer can take. */
@@ -46,8 +46,10 @@ export async function outcomeOf({ check, segment }: Rule, trace: TurnTrace) {
     if (answer.length > LONGEST_MATCHED_ANSWER) return 'skipped'
     await nextTick()
   }
-  const toolCalls = steps.flatMap(({ kind, name }) => (kind === 'tool' ? name : []))
-  const { passed } = applyRule(check, { text: answer, toolCalls })
+  const toolCalls = steps.flatMap(({ kind, name }) =>
+    kind === 'tool' ? { name, arguments: null } : [],
+  )
+  const { passed } = applyCheck(check, { text: answer, toolCalls })
   if (passed === null) return 'skipped'
   return passed ? 'kept' : 'broken'
 }

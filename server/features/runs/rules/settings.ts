@@ -2,7 +2,7 @@ import { RE2JS } from 're2js'
 import * as z from 'zod'
 import { MOST_RULES, rule, type Rule } from '../../../contract/rules.js'
 import type { Section } from '../../../platform/settings.js'
-import { applyRule } from '../checks/index.js'
+import { applyCheck } from '../../datasets/index.js'
 
 /** Matching takes at worst the text's length times this many steps. */
 const LARGEST_PROGRAM = 500
@@ -37,7 +37,7 @@ function costFault({ type, value }: Rule['check']): string | undefined {
 
 function faultIn({ check }: Rule): string | undefined {
   try {
-    const { passed, reason } = applyRule(check, { text: '', toolCalls: [] })
+    const { passed, reason } = applyCheck(check, { text: '', toolCalls: [] })
     return passed === null ? reason : costFault(check)
   } catch (error) {
     return error instanceof Error ? error.message : String(error)

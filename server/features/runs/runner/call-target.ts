@@ -1,5 +1,4 @@
-import type { Case } from '../../../contract/cases.js'
-import type { Reply } from '../checks/index.js'
+import type { Case, Reply } from '../../../contract/cases.js'
 
 /** Must give up when the signal aborts. */
 export type CallTarget = (evalCase: Case, signal: AbortSignal) => Promise<Reply>

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import type { CaseResult, RunFile } from '../../../contract/runs.js'
+import { LONGEST_CHECK } from '../../../contract/cases.js'
+import { caseResult, type CaseResult, type RunFile } from '../../../contract/runs.js'
 import { StartError } from '../../../platform/start-error.js'
 import { cut } from '../../../platform/text/cut.js'
 import { lastQuestion } from '../../../platform/text/last-question.js'
@@ -9,6 +10,22 @@ import { decidingAttempt, QUESTION_LENGTH } from './attempts.js'
 const PROVIDER_ERROR = 2
 
 const assertion = z.object({ type: z.string(), value: z.unknown().optional() })
+
+const component = z.object({
+  pass: z.boolean(),
+  reason: z.string().optional(),
+  assertion: z.object({ metric: z.string().optional() }).nullish(),
+  metadata: z
+    .object({
+      graderError: z.boolean().optional(),
+      /** What the grader that Tellback exports made of the answer. */
+      tellback: caseResult
+        .pick({ status: true, checks: true, gradedBy: true, unable: true, error: true })
+        .extend({ rubric: z.string().optional() })
+        .optional(),
+    })
+    .nullish(),
+})
 
 const row = z.object({
   /** One for each pair of a provider and a prompt. */
@@ -20,6 +37,10 @@ const row = z.object({
   error: z.string().nullish(),
   latencyMs: z.number().nullish(),
   response: z.object({ output: z.unknown().optional(), error: z.string().nullish() }).nullish(),
+  gradingResult: z
+    .object({ componentResults: z.array(component).optional() })
+    .nullish()
+    .catch(null),
   testCase: z.object({
     description: z.string().optional(),
     vars: z.record(z.string(), z.unknown()).default({}),
@@ -107,7 +128,30 @@ function resultOf(one: Row, caseId: string): CaseResult {
     checks: [],
     error: status === 'error' ? (one.response?.error ?? one.error) : undefined,
     latencyMs: one.latencyMs,
+    ...(status !== 'error' && ownGradeOf(one)),
   }
+}
+
+/** promptfoo knows only pass and fail. Our grader also says when a case was not graded. */
+function ownGradeOf({ gradingResult, success }: Row): Partial<CaseResult> {
+  const components = gradingResult?.componentResults ?? []
+  const own = components.find(({ metadata }) => metadata?.tellback)?.metadata?.tellback
+  if (!own) return {}
+  const { rubric, ...grade } = own
+  // An assertion that the user added may have failed it.
+  if (rubric === undefined) return grade.status === 'pass' && !success ? {} : grade
+
+  const judged = components.find(({ assertion }) => assertion?.metric === 'rubric')
+  const passed = !judged || judged.metadata?.graderError ? null : judged.pass
+  const value = cut(rubric, LONGEST_CHECK)
+  const checks = [
+    ...grade.checks,
+    { type: 'rubric' as const, value, passed, reason: judged?.reason },
+  ]
+  if (passed !== null) return { status: success ? 'pass' : 'fail', checks, gradedBy: 'judge' }
+  return judged
+    ? { status: 'error', checks, error: judged.reason }
+    : { status: 'unchecked', checks }
 }
 
 function statusOf({ failureReason, response, success, testCase }: Row): CaseResult['status'] {

@@ -1,13 +1,9 @@
 import * as z from 'zod'
+import type { Reply } from '../../../contract/cases.js'
 import { openAiMessage } from '../../../contract/messages.js'
 import type { ReplyPaths } from '../../../contract/targets.js'
-import type { Reply } from '../checks/index.js'
+import { readToolCalls } from '../../datasets/index.js'
 import { TargetError } from './call-target.js'
-
-const named = z.object({ name: z.string() }).transform(({ name }) => name)
-const toolNames = z.array(
-  z.union([z.string(), named, z.object({ function: named }).transform((call) => call.function)]),
-)
 
 const choice = z.object({ message: openAiMessage })
 const completion = z.object({ choices: z.tuple([choice], z.unknown()) })
@@ -32,18 +28,21 @@ function valueAt(json: unknown, path: string): unknown {
 export function readReply(body: string, { answerPath, toolCallsPath }: ReplyPaths): Reply {
   if (!answerPath && !toolCallsPath) return { text: body, toolCalls: [] }
   const json = parseJson(body)
-  const calls = toolNames.safeParse((toolCallsPath && valueAt(json, toolCallsPath)) ?? [])
-  if (!calls.success) throw new TargetError(`${toolCallsPath} is not a list of tool calls.`)
+  const calls = readToolCalls((toolCallsPath && valueAt(json, toolCallsPath)) ?? [])
+  if (!calls) throw new TargetError(`${toolCallsPath} is not a list of tool calls.`)
 
-  const answer = valueAt(json, answerPath ?? '.') ?? (calls.data.length > 0 ? '' : undefined)
+  const answer = valueAt(json, answerPath ?? '.') ?? (calls.length > 0 ? '' : undefined)
   if (answer === undefined) throw new TargetError(`The reply has nothing at ${answerPath}.`)
   const text = typeof answer === 'string' ? answer : JSON.stringify(answer)
-  return { text, toolCalls: calls.data }
+  return { text, toolCalls: calls }
 }
 
 export function readCompletion(body: string): Reply {
   const parsed = completion.safeParse(parseJson(body))
   if (!parsed.success) throw new TargetError('The reply is not a chat completion.')
   const { content, toolCalls = [] } = parsed.data.choices[0].message
-  return { text: content, toolCalls: toolCalls.map(({ name }) => name) }
+  return {
+    text: content,
+    toolCalls: toolCalls.map(({ name, arguments: given }) => ({ name, arguments: given })),
+  }
 }

@@ -2,7 +2,7 @@ import pMap from 'p-map'
 import type { Case } from '../../../contract/cases.js'
 import type { CaseResult } from '../../../contract/runs.js'
 import { cut } from '../../../platform/text/cut.js'
-import { gradeCase, type GradeRubric } from '../checks/index.js'
+import { gradeAnswer, type Judge } from '../../datasets/index.js'
 import { decidingAttempt, QUESTION_LENGTH } from './attempts.js'
 import type { CallTarget } from './call-target.js'
 import { questionOf } from './sent-case.js'
@@ -12,7 +12,7 @@ export interface RunOptions extends RetryOptions {
   call: CallTarget
   concurrency: number
   repeats: number
-  gradeRubric?: GradeRubric
+  judge?: Judge
   onResult?: (result: CaseResult) => void
 }
 
@@ -21,7 +21,7 @@ export function runCases(
   cases: Case[] | AsyncIterable<Case[]>,
   options: RunOptions,
 ): Promise<CaseResult[]> {
-  const { call, concurrency, repeats, gradeRubric, onResult, signal } = options
+  const { call, concurrency, repeats, judge, onResult, signal } = options
   const ask = withRetries(options)
 
   async function attempt(evalCase: Case): Promise<CaseResult> {
@@ -34,8 +34,9 @@ export function runCases(
     }
     try {
       const { reply, latencyMs } = await ask((deadline) => call(evalCase, deadline))
-      const grade = await gradeCase(evalCase, reply, gradeRubric)
-      return { ...about, ...grade, output: reply.text, latencyMs }
+      const grade = await gradeAnswer(evalCase, reply, judge)
+      const toolCalls = reply.toolCalls.length > 0 ? reply.toolCalls : undefined
+      return { ...about, ...grade, output: reply.text, toolCalls, latencyMs }
     } catch (error) {
       signal?.throwIfAborted()
       const reason = error instanceof Error ? error.message : String(error)

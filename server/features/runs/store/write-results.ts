@@ -41,10 +41,12 @@ function masked(result: CaseResult, screen: Screen): CaseResult {
     ...result,
     question: mask(result.question),
     output: mask(result.output),
+    toolCalls: result.toolCalls?.map((call) => ({ ...call, arguments: mask(call.arguments) })),
     error: mask(result.error),
     checks: result.checks.map((check) => ({
       ...check,
       value: screen.mask(check.value),
+      arguments: mask(check.arguments),
       reason: mask(check.reason),
     })),
   }

@@ -1,0 +1,92 @@
+import type { CaseContent, Reply, ToolCall } from '../../../contract/cases.js'
+import type { CheckResult } from '../../../contract/runs.js'
+import { expectedAnswer } from './expected-answer.js'
+import { plainText } from './phrases.js'
+import { callFits, describeCall, flaggedCall, isSameCall, recordingOf } from './tool-calls.js'
+
+const isAmong = (calls: ToolCall[]) => (call: ToolCall) =>
+  calls.some((other) => isSameCall(call, other))
+
+const saysTheSame = (reply: Reply, text: string | null) =>
+  text !== null && plainText(reply.text) === plainText(text)
+
+/** The same words and the same calls. */
+export function isSameReply(one: Reply, other: Reply): boolean {
+  const isEqual = (call: ToolCall, at: number) => {
+    const paired = other.toolCalls[at]
+    return paired !== undefined && isSameCall(call, paired) && isSameCall(paired, call)
+  }
+  const isAsLong = one.toolCalls.length === other.toolCalls.length
+  return saysTheSame(one, other.text) && isAsLong && one.toolCalls.every(isEqual)
+}
+
+const verdictOf = (passed: boolean, value: string): CheckResult =>
+  passed ? { type: 'label', value, passed } : { type: 'label', value, passed, reason: value }
+
+/** What a person has said of this very answer, if anyone has. */
+export function knownVerdict(content: CaseContent, reply: Reply): CheckResult | undefined {
+  const graded = content.grades?.findLast((grade) => isSameReply(reply, grade))
+  if (graded) {
+    const passed = graded.verdict === 'pass'
+    return verdictOf(passed, `${graded.by} ${passed ? 'passed' : 'failed'} this answer.`)
+  }
+
+  const flagged = flaggedCall(content)
+  if (flagged) {
+    // An app that starts from the question makes the calls before the cut again.
+    const count = (calls: ToolCall[]) => calls.filter(isAmong([flagged])).length
+    if (count(reply.toolCalls) > count(content.toolResults)) {
+      return verdictOf(false, `It repeats the call that was flagged: ${describeCall(flagged)}.`)
+    }
+  }
+
+  // The same words after another action are another answer.
+  const recorded = recordingOf(content)
+  const wasMade = (call: ToolCall) =>
+    recorded.some((one) => isSameCall(one, call) || isSameCall(call, one))
+  if (!reply.toolCalls.every(wasMade)) return undefined
+
+  // Silence was right only beside the calls that came with it.
+  const isIdle = reply.text.trim() === '' && reply.toolCalls.length < recorded.length
+  const isApproved = saysTheSame(reply, expectedAnswer(content)) && !content.correctCall
+  const isJudged = saysTheSame(reply, content.answer)
+  if (!isIdle && (isApproved || (isJudged && content.verdict === 'pass'))) {
+    return verdictOf(true, 'It is an approved answer.')
+  }
+  // When an action was the fault, the same words after other calls may well be right.
+  const isMended = flagged && reply.toolCalls.length > 0
+  if (!isJudged || content.verdict === 'pass' || isMended) return undefined
+  return verdictOf(false, 'It is the answer that was failed.')
+}
+
+/** Whether the reply makes the call that the annotator gave as right, and no other new one. */
+export function takesCorrectAction(content: CaseContent, { toolCalls }: Reply): boolean {
+  const { correctCall, toolResults } = content
+  if (!correctCall) return false
+  const isCorrect = (call: ToolCall) => callFits(call, correctCall) === true
+  const others = toolCalls.filter((call) => !isCorrect(call))
+  return toolCalls.some(isCorrect) && others.every(isAmong(toolResults))
+}
+
+/** An answer whose verdict is known. A part is null where nobody said what it should be. */
+export interface Sample {
+  text: string | null
+  toolCalls: ToolCall[] | null
+}
+
+const callsOf = (results: CaseContent['toolResults']): ToolCall[] =>
+  results.map(({ name, arguments: given }) => ({ name, arguments: given }))
+
+export function badSample(content: CaseContent): Reply | undefined {
+  if (content.verdict !== 'fail' || (content.answer === null && !flaggedCall(content))) return
+  return { text: content.answer ?? '', toolCalls: callsOf(recordingOf(content)) }
+}
+
+export function goodSample(content: CaseContent): Sample | undefined {
+  const { verdict, correctCall, toolResults } = content
+  const text = expectedAnswer(content)
+  if (correctCall) return { text, toolCalls: [...callsOf(toolResults), correctCall] }
+  if (text === null) return undefined
+  const isRecorded = verdict === 'pass' && toolResults.length > 0
+  return { text, toolCalls: isRecorded ? callsOf(toolResults) : null }
+}
