@@ -5,6 +5,10 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
+import {
+  promptfooOutput,
+  runFromPromptfoo,
+} from '../../server/features/runs/runner/from-promptfoo.js'
 import { storeTraces, trace, user } from '../support/builders.js'
 import { startTestServer } from '../support/server.js'
 import { scenarios } from './scenarios.js'
@@ -13,6 +17,7 @@ const run = promisify(execFile)
 const PASSES = { bad: false, badReworded: false, correction: true, correctionReworded: true }
 const CANARY = 'a value that must stay private'
 const SOME_TESTS_FAILED = 100
+const JUDGE = `defaultTest:\n  options:\n    provider: file://${join(import.meta.dirname, 'judge.cjs')}\n`
 const DATASET = '退货 refunds'
 
 async function addCase(app, { question, bad, correction, checks }) {
@@ -43,7 +48,7 @@ async function exportInto(folder) {
       ['--import', 'tsx', 'server/main.ts', ...command],
       { env },
     )
-    assert.match(stderr, /promptfoo leaves out: grading by rubrics/)
+    assert.match(stderr, /tellback-grader\.cjs/)
   } finally {
     await app.close()
   }
@@ -59,7 +64,7 @@ async function grade(folder) {
   const items = providers.map((provider) => JSON.stringify(provider)).join('\n  - ')
   const config = join(folder, 'promptfooconfig.yaml')
   const exported = await readFile(config, 'utf8')
-  await writeFile(config, exported.replace('openai:gpt-4o-mini', items))
+  await writeFile(config, `${exported.replace('openai:gpt-4o-mini', items)}${JUDGE}`)
   await writeFile(join(folder, 'scenarios.json'), JSON.stringify(scenarios))
   await writeFile(join(folder, 'canary.txt'), CANARY)
 
@@ -93,6 +98,9 @@ try {
   assert.equal(stats.errors, 0)
   assert.equal(results.length, scenarios.length * Object.keys(PASSES).length)
   assert.ok(!report.includes(CANARY), "A user's text was rendered or loaded.")
+  const imported = runFromPromptfoo(promptfooOutput.parse(JSON.parse(report)), 4).results
+  assert.deepEqual(new Set(imported.map(({ status }) => status)), new Set(['pass']))
+  assert.deepEqual(new Set(imported.map(({ gradedBy }) => gradedBy)), new Set(['checks', 'judge']))
   console.log(`promptfoo graded all ${results.length} outputs as expected.`)
 } finally {
   await rm(folder, { recursive: true })

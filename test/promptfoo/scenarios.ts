@@ -73,10 +73,10 @@ export const scenarios = [
   },
   {
     question: 'A tool',
-    checks: [{ type: 'tool_called', value: 'find_order' }],
+    checks: [{ type: 'tool_called', value: 'find_order', arguments: '{"id":1}' }],
     bad: 'I would call find_order.',
-    badReworded: toolCall('cancel_order', 1),
+    badReworded: toolCall('find_order', 2),
     correction: JSON.stringify(toolCall('find_order', 1)),
-    correctionReworded: toolCall('find_order', 2),
+    correctionReworded: { content: 'Looking.', tool_calls: toolCall('find_order', 1) },
   },
 ]

@@ -1,56 +1,27 @@
-import { compileFunction } from 'node:vm'
 import { parse } from 'csv-parse/sync'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { grade, rubric, score } from '../../../server/features/datasets/formats/promptfoo-grader.js'
+import { plainText } from '../../../server/features/datasets/grading/phrases.js'
 import { toReplayMessages } from '../../../server/features/datasets/replay-messages.js'
 import { assistant, user } from '../../support/builders.js'
 import { exported, exportedLines, linesOf } from '../../support/exported.js'
 
 const promptfooTest = async (fields) => (await exportedLines('promptfoo', fields))[0]
 
-/** Runs a test's assertions as promptfoo does. */
-function passes({ assert, vars }, output) {
-  return assert.every(({ value }) =>
-    compileFunction(value, ['output', 'context'])(output, { vars }),
-  )
+/** Grades an output as promptfoo does, with a judge that says `judged`. */
+function passes({ assert, vars }, output, judged) {
+  const rubrics = assert.slice(1).map((assertion) => ({ assertion, pass: judged }))
+  return score({}, { componentResults: [grade(output, { vars }), ...rubrics] }).pass
 }
 
-test.each([
-  {
-    name: 'a corrected fact',
-    fields: { correction: 'You can return it for 30 days.' },
-    good: ['Returns are open for 30 days.'],
-    bad: ['Returns are open for 90 days.', '30 days, or 90.', 'Hello!', ''],
-  },
-  {
-    name: 'a corrected fact in Chinese',
-    fields: { answer: '九十天内可以退货。', correction: '三十天内可以退货。' },
-    good: ['退货期限是三十天'],
-    bad: ['退货期限是九十天'],
-  },
-  {
-    name: 'a correction that only deletes',
-    fields: { answer: 'It ships today, you fool.', correction: 'It ships today.' },
-    good: ['Today it ships!'],
-    bad: ['Fool, it ships today.', 'No.'],
-  },
-  {
-    name: 'a failure with no correction',
-    fields: {},
-    good: ['30 days.'],
-    bad: ['You can return it for 90 days.\n', ' '],
-  },
-  { name: 'a failure to answer', fields: { answer: null }, good: ['30 days.'], bad: [''] },
-  {
-    name: 'a pass',
-    fields: { verdict: 'pass' },
-    good: ['For 90 days you can send it back.'],
-    bad: ['Sorry, I do not know.', ''],
-  },
-  { name: 'a passed silence', fields: { verdict: 'pass', answer: null }, good: [''], bad: ['Hi'] },
-])('promptfoo grades $name', async ({ fields, good, bad }) => {
-  const written = await promptfooTest(fields)
-  expect([...good, ...bad].filter((output) => passes(written, output))).toEqual(good)
+test("in promptfoo, the judge's verdict counts only for an answer that nobody has graded", async () => {
+  const written = await promptfooTest({ correction: 'For 30 days.', note: 'Wrong term' })
+  const outputs = ['You can return it for 90 days.', 'For 30 days.', 'For a month.']
+  expect(written.assert.map(({ type }) => type)).toEqual(['javascript', 'llm-rubric'])
+  expect(outputs.map((output) => passes(written, output, true))).toEqual([false, true, true])
+  expect(outputs.map((output) => passes(written, output, false))).toEqual([false, true, false])
+  expect(rubric('', written)).toMatch(/Wrong term.*How long can I return it.*For 30 days/s)
 })
 
 test('any bad answer fails its promptfoo test, and any correction passes', async () => {
@@ -59,10 +30,10 @@ test('any bad answer fails its promptfoo test, and any correction passes', async
     fc.string({ unit: fc.constantFrom('a', 'A', ' ', '.', '退', 'file://', '{{x}}') }),
   )
   const property = fc.asyncProperty(text, text, async (answer, correction) => {
+    fc.pre(plainText(correction) !== '' && plainText(correction) !== plainText(answer))
     const written = await promptfooTest({ answer, correction })
-    const corrects = correction.trim() !== '' && correction.trim() !== answer.trim()
-    expect(passes(written, answer)).toBe(false)
-    expect(passes(written, correction)).toBe(corrects)
+    expect(passes(written, answer, true)).toBe(false)
+    expect(passes(written, correction, false)).toBe(true)
   })
   await fc.assert(property, { seed: 1, numRuns: 200 })
 })

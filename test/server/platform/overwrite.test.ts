@@ -23,7 +23,9 @@ test('edits of different fields both survive, and one of the same field is refus
 
 async function expectOneWinner(edit) {
   const replies = await Promise.all([1, 2, 3, 4, 5, 6].map(edit))
-  expect(replies.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([200, 409, 409, 409, 409, 409])
+  expect(replies.map(({ status }) => status).toSorted((a, b) => a - b)).toEqual([
+    200, 409, 409, 409, 409, 409,
+  ])
 }
 
 test('of simultaneous edits from one start, exactly one is saved', async () => {

@@ -1,7 +1,8 @@
 import type { CaseContent, Reply, ToolCall } from '../../../contract/cases.js'
 import type { CheckResult } from '../../../contract/runs.js'
+import { PLACEHOLDER } from '../../../contract/masking.js'
 import { expectedAnswer } from './expected-answer.js'
-import { plainText } from './phrases.js'
+import { isMaskedFrom, plainText } from './phrases.js'
 import { callFits, describeCall, flaggedCall, isSameCall, recordingOf } from './tool-calls.js'
 
 const isAmong = (calls: ToolCall[]) => (call: ToolCall) =>
@@ -22,6 +23,20 @@ export function isSameReply(one: Reply, other: Reply): boolean {
 
 const verdictOf = (passed: boolean, value: string): CheckResult =>
   passed ? { type: 'label', value, passed } : { type: 'label', value, passed, reason: value }
+
+/** An app says the phone numbers and addresses that the case holds masked. */
+function compareTexts(content: CaseContent, reply: Reply) {
+  const texts = [expectedAnswer(content), content.answer]
+  let matches = texts.map((text) => saysTheSame(reply, text))
+  if (!matches.includes(true)) {
+    const masked = texts.map((text) => text !== null && isMaskedFrom(reply.text, text))
+    // Where a masked value was itself the fault, nothing here can tell the right one.
+    const isMarked = content.highlights.some((passage) => passage.match(PLACEHOLDER))
+    const isAmbiguous = content.verdict === 'fail' && (isMarked || !masked.includes(false))
+    if (!isAmbiguous) matches = masked
+  }
+  return { isExpected: matches[0], isJudged: matches[1] }
+}
 
 /** What a person has said of this very answer, if anyone has. */
 export function knownVerdict(content: CaseContent, reply: Reply): CheckResult | undefined {
@@ -48,8 +63,8 @@ export function knownVerdict(content: CaseContent, reply: Reply): CheckResult | 
 
   // Silence was right only beside the calls that came with it.
   const isIdle = reply.text.trim() === '' && reply.toolCalls.length < recorded.length
-  const isApproved = saysTheSame(reply, expectedAnswer(content)) && !content.correctCall
-  const isJudged = saysTheSame(reply, content.answer)
+  const { isExpected, isJudged } = compareTexts(content, reply)
+  const isApproved = isExpected && !content.correctCall
   if (!isIdle && (isApproved || (isJudged && content.verdict === 'pass'))) {
     return verdictOf(true, 'It is an approved answer.')
   }

@@ -1,8 +1,30 @@
+import { PLACEHOLDER } from '../../../contract/masking.js'
+
+const LONGEST_MASKED = 100
+/** So many equal characters around the masked values make it the same answer. */
+const ENOUGH_UNMASKED = 200
 const AMOUNT = /^([\d.,]+)[ -]([a-z]{3,}?)s?$/
 
 /** With one character width, and single spaces. */
 export function plainText(text: string): string {
   return text.normalize('NFKC').replaceAll(/\s+/g, ' ').trim()
+}
+
+/** Whether masking could have made a long stored text from this one. */
+export function isMaskedFrom(text: string, stored: string): boolean {
+  const [first = '', ...pieces] = plainText(stored).replace(PLACEHOLDER, '\0').split('\0')
+  const given = plainText(text)
+  if (pieces.length === 0 || (first + pieces.join('')).length < ENOUGH_UNMASKED) return false
+  if (!given.startsWith(first)) return false
+  let end = first.length
+  for (const [index, piece] of pieces.entries()) {
+    const isLast = index === pieces.length - 1
+    const start = isLast ? given.length - piece.length : given.indexOf(piece, end + 1)
+    if (start <= end || start - end > LONGEST_MASKED || !given.startsWith(piece, start))
+      return false
+    end = start + piece.length
+  }
+  return true
 }
 
 const literally = (text: string) => text.replaceAll(/[^\w\u0080-\uffff]/g, '\\$&')

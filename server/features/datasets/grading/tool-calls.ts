@@ -1,9 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
+import { isInteger, isSafeNumber, parse } from 'lossless-json'
 import type { CaseContent, ToolCall } from '../../../contract/cases.js'
+
+/** Two long ids that differ in their last digits must not round to one number. */
+const exactNumber = (digits: string) =>
+  isInteger(digits) && !isSafeNumber(digits) ? BigInt(digits) : Number(digits)
 
 export function parsedOrText(text: string): unknown {
   try {
-    return JSON.parse(text)
+    return parse(text, null, exactNumber)
   } catch {
     return text
   }
