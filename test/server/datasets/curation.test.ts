@@ -32,7 +32,7 @@ function holds(name, traceIds) {
   return expect.poll(read, { timeout: 15_000 }).toEqual(traceIds)
 }
 
-test('a case takes the new label and keeps accepted checks and cuts', async () => {
+test('a case takes the new label and keeps its checks and cuts', async () => {
   const input = [
     { role: 'system', content: 'Be brief.' },
     { role: 'user', content: 'Returns?' },
@@ -41,10 +41,8 @@ test('a case takes the new label and keeps accepted checks and cuts', async () =
   await add('refresh', id)
   const [made] = await casesOf('refresh')
   expect(made).toMatchObject({ highlights: ['90 days'], weak: false, checks: [] })
-  expect((await call('POST', 'datasets/refresh/cases/accept-checks', {})).body).toEqual({
-    accepted: 1,
-  })
-  await edit('refresh', made.id, { input: input.slice(1) })
+  const checks = [{ type: 'not_contains', value: '90 days' }]
+  await edit('refresh', made.id, { input: input.slice(1), checks })
 
   await label(id, { correction: '30 days.' })
   expect(await casesOf('refresh')).toMatchObject([
@@ -53,14 +51,14 @@ test('a case takes the new label and keeps accepted checks and cuts', async () =
       stale: false,
       correction: '30 days.',
       input: input.slice(1),
-      checks: [{ type: 'not_contains', value: '90 days' }],
+      checks,
     },
   ])
 })
 
 test.each([
   [{ checks: [{ type: 'pattern', value: '(?=a)' }] }, /checks\[0\].*RE2/],
-  [{ checks: [{ type: 'json_schema', value: '{type' }] }, /not JSON/],
+  [{ checks: [{ type: 'json_schema', value: '{type' }] }, /must be a JSON object/],
   [{ corection: 'x' }, /no field "corection"/],
   [{ input: 'hi' }, /^input:/],
 ])('the edit %j is refused with its cause', async (fields, cause) => {

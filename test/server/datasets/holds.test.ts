@@ -79,9 +79,10 @@ test.each([
   },
 )
 
-test('a drafted rubric follows the note, and undoing a change that was followed holds nothing', async () => {
+test('a rubric that quotes the note follows it, and undoing a change that was followed holds nothing', async () => {
   const dataset = await withCase({ correction: undefined, note: 'Wrong widnow' })
-  await dataset.at('POST', '/cases/accept-checks', {})
+  const [{ rubric }] = await dataset.cases()
+  await dataset.edit({ checks: [{ type: 'rubric', value: rubric }] })
   const before = await dataset.exported()
   await label(dataset.traceId, { note: 'Wrong window', correction: 'Open for 30 days.' })
   const [{ checks }] = await dataset.exported()
