@@ -1,10 +1,14 @@
 import { execFile, type ExecFileException } from 'node:child_process'
-import { hideSecrets, TargetError, type CallTarget } from '../features/runs/runner/call-target.js'
+import {
+  hideSecrets,
+  LONGEST_REPLY,
+  TargetError,
+  type CallTarget,
+} from '../features/runs/runner/call-target.js'
 import { readReply } from '../features/runs/runner/read-reply.js'
 import { sentCase } from '../features/runs/runner/sent-case.js'
 import type { CommandTarget, RunConfig } from './run-config.js'
 
-const LONGEST_OUTPUT = 16 * 1024 * 1024
 const EXCERPT_LENGTH = 300
 
 /** No shell is involved, and the case reaches the program only on its standard input. */
@@ -14,7 +18,7 @@ export function commandCaller(
   variables: Record<string, string>,
 ): CallTarget {
   const [program, ...args] = target.command
-  const options = { cwd: folder, maxBuffer: LONGEST_OUTPUT, env: { ...process.env, ...variables } }
+  const options = { cwd: folder, maxBuffer: LONGEST_REPLY, env: { ...process.env, ...variables } }
 
   function failure({ code, signal }: ExecFileException, stderr: string): TargetError {
     if (typeof code === 'string') return new TargetError(`Cannot run ${program} (${code}).`)

@@ -1,6 +1,6 @@
 import { MOST_EVAL_CALLS, type EvalCall } from '../contract/runs.js'
 import { callerOf, type CallTarget } from '../features/runs/runner/index.js'
-import { markRequest, traceIdIn } from '../features/runs/runner/marks.js'
+import { markRequest } from '../features/runs/runner/marks.js'
 import { questionOf } from '../features/runs/runner/sent-case.js'
 import { callServer } from './client.js'
 import { commandCaller } from './run-command-target.js'
@@ -22,16 +22,12 @@ export function evalCaller(config: RunConfig, report: (call: MadeCall) => void):
       question: questionOf(evalCase),
       answer: null,
     }
-    const send: typeof fetch = async (url, init) => {
-      const response = await fetch(url, init)
-      made.repliedTraceId = await traceIdIn(response)
-      return response
-    }
+    const marks = { headers, onTraceId: (id: string) => (made.repliedTraceId = id) }
     const variables = { TELLBACK_EVAL: conversationId, TRACEPARENT: headers.traceparent }
     try {
       const reply = await (target.type === 'command'
         ? commandCaller(target, config, variables)(evalCase, signal)
-        : callerOf(target, send, headers)({ ...evalCase, id: conversationId }, signal))
+        : callerOf(target, fetch, marks)({ ...evalCase, id: conversationId }, signal))
       made.answer = reply.text
       return reply
     } finally {

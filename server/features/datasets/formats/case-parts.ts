@@ -1,4 +1,5 @@
 import type { Case, CaseContent, ReplayMessage } from '../../../contract/cases.js'
+import { chatToolName } from './chat-tools.js'
 
 /** The input, then what the app looked up, without which a bare model could not answer. */
 export function messagesWithLookups({
@@ -16,9 +17,7 @@ export function messagesWithLookups({
 
   const turns = lookups.flatMap((lookup, index): ReplayMessage[] => {
     const id = `call_lookup_${index}`
-    // Chat APIs take only these characters in a function's name.
-    const name = lookup.name.replaceAll(/[^\w-]/g, '_').slice(0, 64) || 'tool'
-    const call = { name, arguments: lookup.arguments ?? '{}' }
+    const call = { name: chatToolName(lookup.name), arguments: lookup.arguments || '{}' }
     return [
       { role: 'assistant', content: null, tool_calls: [{ id, type: 'function', function: call }] },
       { role: 'tool', content: lookup.result ?? lookup.error ?? '', tool_call_id: id },

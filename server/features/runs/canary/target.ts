@@ -3,7 +3,6 @@ import type { Context } from '../../../platform/context.js'
 import { openCredential, sealCredential } from '../../../platform/credentials.js'
 import type { Screen } from '../../traces/index.js'
 import { callerOf, type CallTarget } from '../runner/index.js'
-import { traceIdIn } from '../runner/marks.js'
 import { questionOf } from '../runner/sent-case.js'
 import { beginCall, endCall } from './traffic.js'
 
@@ -34,15 +33,11 @@ export function canaryCaller(
     const call = await beginCall(context, projectId)
     let traceId: string | undefined
     let answer: string | null = null
-    const send: typeof fetch = async (url, init) => {
-      const response = await context.outbound(url, init)
-      traceId = await traceIdIn(response)
-      return response
-    }
+    const marks = { headers: call.headers, onTraceId: (id: string) => (traceId = id) }
     try {
       // An app that takes `{{id}}` as its conversation must not remember the last run.
       const fresh = { ...evalCase, id: call.conversationId }
-      const reply = await callerOf(target, send, call.headers)(fresh, signal)
+      const reply = await callerOf(target, context.outbound, marks)(fresh, signal)
       answer = reply.text
       return reply
     } finally {

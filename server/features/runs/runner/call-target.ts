@@ -1,5 +1,8 @@
 import type { Case, Reply } from '../../../contract/cases.js'
 
+/** In bytes. */
+export const LONGEST_REPLY = 16 * 1024 * 1024
+
 /** Must give up when the signal aborts. */
 export type CallTarget = (evalCase: Case, signal: AbortSignal) => Promise<Reply>
 

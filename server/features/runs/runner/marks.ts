@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto'
 import * as z from 'zod'
-import { jsonObjectIn } from '../../datasets/index.js'
 
 /** Each is also the environment that its traces move to. */
 export type TestTraffic = 'canary' | 'eval'
@@ -26,11 +25,14 @@ export function markRequest(traffic: TestTraffic) {
 
 const id = z.string().min(1).optional().catch(undefined)
 const naming = z.object({ traceId: id, trace_id: id }).catch({})
+/** The AI SDK's streams carry an app's own fields in these. */
+const carrier = z.object({ messageMetadata: naming, data: naming }).partial().catch({})
 
-export async function traceIdIn(response: Response): Promise<string | undefined> {
-  const { headers } = response
-  const { traceId, trace_id } = naming.parse(jsonObjectIn(await response.clone().text()))
-  return (
-    traceId ?? trace_id ?? headers.get('x-trace-id') ?? headers.get('traceresponse') ?? undefined
-  )
+/** `sent` is the reply's JSON, or each event of its stream. */
+export function traceIdIn(headers: Headers, sent: unknown[]): string | undefined {
+  const named = sent
+    .flatMap((one) => [naming.parse(one), ...Object.values(carrier.parse(one))])
+    .map((fields) => fields.traceId ?? fields.trace_id)
+    .find(Boolean)
+  return named ?? headers.get('x-trace-id') ?? headers.get('traceresponse') ?? undefined
 }

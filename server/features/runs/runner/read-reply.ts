@@ -1,11 +1,34 @@
 import * as z from 'zod'
 import type { Reply } from '../../../contract/cases.js'
-import { openAiMessage } from '../../../contract/messages.js'
+import { jsonText } from '../../../contract/messages.js'
 import type { ReplyPaths } from '../../../contract/targets.js'
 import { readToolCalls } from '../../datasets/index.js'
 import { TargetError } from './call-target.js'
 
-const choice = z.object({ message: openAiMessage })
+const part = z.object({ type: z.string(), text: z.string().optional() })
+const textOfParts = (parts: z.infer<typeof part>[]) =>
+  parts.map(({ type, text = '' }) => (type === 'text' ? text : '')).join('')
+
+/** A message's content, without its reasoning parts. */
+export const spokenText = z.union([z.string(), z.array(part).transform(textOfParts)]).nullish()
+
+/** Open models put their reasoning before the answer, in a tag. */
+export function withoutThinking(text: string): string {
+  return text.replace(/^\s*<(think|thought)>.*?(?:<\/\1>\s*|$)/s, '')
+}
+
+const madeCall = z.looseObject({
+  id: z.string().nullish(),
+  function: z.object({ name: z.string(), arguments: jsonText.optional() }),
+})
+const choice = z.object({
+  message: z.looseObject({
+    content: spokenText,
+    refusal: z.string().nullish(),
+    tool_calls: z.array(madeCall).nullish(),
+    function_call: madeCall.shape.function.nullish(),
+  }),
+})
 const completion = z.object({ choices: z.tuple([choice], z.unknown()) })
 
 function parseJson(body: string): unknown {
@@ -16,7 +39,7 @@ function parseJson(body: string): unknown {
   }
 }
 
-function valueAt(json: unknown, path: string): unknown {
+export function valueAt(json: unknown, path: string): unknown {
   const keys = path.replace(/^\$(?=[.[]|$)/, '').match(/[^.[\]]+/g) ?? []
   return keys.reduce<unknown>((value, key) => {
     const isThere = typeof value === 'object' && value !== null && Object.hasOwn(value, key)
@@ -37,12 +60,24 @@ export function readReply(body: string, { answerPath, toolCallsPath }: ReplyPath
   return { text, toolCalls: calls }
 }
 
-export function readCompletion(body: string): Reply {
+/** `message` is for the next round. It keeps what the model added, such as thought signatures. */
+export function readCompletion(body: string, idPrefix: string) {
   const parsed = completion.safeParse(parseJson(body))
   if (!parsed.success) throw new TargetError('The reply is not a chat completion.')
-  const { content, toolCalls = [] } = parsed.data.choices[0].message
+  const { function_call: oldCall, ...said } = parsed.data.choices[0].message
+  const given: z.infer<typeof madeCall>[] = oldCall
+    ? [{ function: oldCall }]
+    : (said.tool_calls ?? [])
+  const made = given.map((call, index) => ({
+    ...call,
+    id: call.id || `${idPrefix}_${index}`,
+    type: 'function',
+    function: { name: call.function.name, arguments: call.function.arguments || '{}' },
+  }))
+  const filled = Object.entries(said).filter(([, value]) => value !== null)
   return {
-    text: content,
-    toolCalls: toolCalls.map(({ name, arguments: given }) => ({ name, arguments: given })),
+    text: withoutThinking(said.content ?? said.refusal ?? ''),
+    calls: made.map((call) => ({ id: call.id, ...call.function })),
+    message: { content: null, ...Object.fromEntries(filled), role: 'assistant', tool_calls: made },
   }
 }
