@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises'
-import { Command, InvalidArgumentError } from 'commander'
+import { Command, InvalidArgumentError, Option } from 'commander'
+import { gateMargin, gateMode, type GateMode } from '../contract/runs.js'
 import { decide, DEFAULT_MARGIN } from '../features/runs/gate/decide.js'
 import { pairCases } from '../features/runs/gate/pair-cases.js'
 import { junitReport, markdownReport, textReport } from '../features/runs/gate/reports.js'
@@ -7,12 +8,12 @@ import { StartError } from '../platform/start-error.js'
 import { readRunFile } from './read-run-file.js'
 
 const EXIT_CODES = { pass: 0, worse: 1, error: 2, too_few: 3 }
-const SMALLEST_MARGIN = 0.001
 
 interface Options {
   baseline: string
   candidate: string
   margin: number
+  mode: GateMode
   markdown?: string
   junit?: string
 }
@@ -22,6 +23,11 @@ export const gateCommand = new Command('gate')
   .requiredOption('--baseline <file>', 'the run to compare with')
   .requiredOption('--candidate <file>', 'the run to judge')
   .option('--margin <share>', 'how much worse is still a pass', parseMargin, DEFAULT_MARGIN)
+  .addOption(
+    new Option('--mode <mode>', 'strict fails on any regression, and suits a small suite')
+      .choices(gateMode.options)
+      .default('margin'),
+  )
   .option('--markdown <file>', 'also write a Markdown report')
   .option('--junit <file>', 'also write a JUnit report')
   .addHelpText('after', '\nExits 0 (pass), 1 (worse), 2 (error) or 3 (too few cases to tell).')
@@ -37,17 +43,15 @@ export const gateCommand = new Command('gate')
   })
 
 function parseMargin(text: string): number {
-  const margin = Number(text)
-  if (margin >= SMALLEST_MARGIN && margin < 1) return margin
-  throw new InvalidArgumentError(
-    `It is a share from ${SMALLEST_MARGIN} to under 1: 0.05 is 5 points.`,
-  )
+  const { data, error } = gateMargin.safeParse(text)
+  if (error) throw new InvalidArgumentError(error.issues[0]?.message ?? error.message)
+  return data
 }
 
 async function gate(options: Options): Promise<number> {
   const baseline = await readRunFile(options.baseline)
   const candidate = await readRunFile(options.candidate)
-  const verdict = decide(baseline, candidate, options.margin)
+  const verdict = decide(baseline, candidate, options)
   const pairs = pairCases(baseline.results, candidate.results)
   const judgement = { baseline, candidate, pairs, verdict }
   console.log(textReport(judgement))

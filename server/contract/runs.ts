@@ -89,29 +89,50 @@ export type EvalCall = z.infer<typeof evalCall>
 /** `POST /api/v1/runs/calls` */
 export const evalCalls = z.object({ calls: z.array(evalCall).max(MOST_EVAL_CALLS) })
 
+/** The line of tellback.yaml that sets a judge. */
+export const JUDGE_LINE =
+  'judge: { baseUrl: https://api.openai.com/v1, model: gpt-4.1-mini, key: "${OPENAI_API_KEY}" }'
+
+/** `margin` is a statistical test. In `strict`, any regression fails and none passes. */
+export const gateMode = z.enum(['margin', 'strict'])
+export type GateMode = z.infer<typeof gateMode>
+
+const MARGIN_RANGE = 'It is a share from 0.001 to under 1: 0.05 is 5 points.'
+export const gateMargin = z.coerce.number(MARGIN_RANGE).min(0.001, MARGIN_RANGE).lt(1, MARGIN_RANGE)
+
 export const gateVerdict = z.object({
   outcome: z.enum(['pass', 'worse', 'error', 'too_few']),
   reason: z.enum([
     'within_margin',
     'beyond_margin',
+    'no_regression',
+    'regressed',
     'critical_failed',
     'critical_not_run',
     'errors',
+    'unchecked',
+    'nothing_graded',
     'incomparable',
     'too_few',
   ]),
+  mode: gateMode,
   margin: z.number(),
-  /** The cases that were compared: all but the unchecked. */
+  /** The cases that were compared: those that both runs graded. */
   cases: z.int(),
   regressions: z.int(),
   fixes: z.int(),
   /** How many of them the candidate passed. */
   passed: z.int(),
-  /** How many it passed with a rubric that no judge graded. */
+  /** Of the unchecked, how many a run file calls a pass though it was not wholly graded. */
   ungraded: z.int(),
   /** Cases that either run could not run, or lacks. */
   errors: z.int(),
+  /** Cases that either run left ungraded. */
   unchecked: z.int(),
+  /** Cases that cannot tell a good answer from a bad one. */
+  unable: z.int(),
+  /** Some cases are unchecked, and the runs had no judge. */
+  needsJudge: z.boolean(),
   /** The critical cases that did not pass. */
   critical: z.array(z.string()),
   /** For `too_few`: how many cases would tell, if they went as these did. */

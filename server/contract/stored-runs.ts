@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { pageQuery } from './common.js'
 import { language } from './monitor.js'
-import { caseResult, gateVerdict, resultStatus, runPins } from './runs.js'
+import { caseResult, gateMargin, gateMode, gateVerdict, resultStatus, runPins } from './runs.js'
 
 const runId = z.coerce.number().pipe(z.int32().positive())
 export const runParams = z.object({ id: runId })
@@ -53,6 +53,7 @@ export const caseChange = z.enum([
   'still_failing',
   'fix',
   'unchecked',
+  'unable',
   'still_passing',
 ])
 export type CaseChange = z.infer<typeof caseChange>
@@ -60,7 +61,8 @@ export type CaseChange = z.infer<typeof caseChange>
 /** `GET /runs/{id}/comparison`, where the id is the candidate's. The filters narrow only `cases`. */
 export const comparisonQuery = pageQuery.extend({
   baseline: runId,
-  margin: z.coerce.number().gt(0).lt(1).optional(),
+  margin: gateMargin.optional(),
+  mode: gateMode.optional(),
   language,
   change: caseChange.optional(),
   category: z.string().optional(),

@@ -15,6 +15,7 @@ const TONES = {
   regression: 'danger',
   error: 'warning',
   unchecked: '',
+  unable: '',
   still_failing: '',
   still_passing: '',
 }

@@ -4,23 +4,33 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
-import { runFile } from '../../../server/contract/runs.js'
+import { JUDGE_LINE, runFile } from '../../../server/contract/runs.js'
 import { decide } from '../../../server/features/runs/gate/decide.js'
 import { describeVerdict } from '../../../server/features/runs/gate/describe.js'
 import { pairCases } from '../../../server/features/runs/gate/pair-cases.js'
-import { markdownReport, textReport } from '../../../server/features/runs/gate/reports.js'
+import {
+  junitReport,
+  markdownReport,
+  textReport,
+} from '../../../server/features/runs/gate/reports.js'
+import { seededRandom } from '../../../server/platform/random.js'
 import { passShare } from '../../support/gate-simulation.js'
 
-const STATUSES = { p: 'pass', f: 'fail', e: 'error', u: 'unchecked' }
+const STATUSES = { p: 'pass', f: 'fail', e: 'error', u: 'unchecked', x: 'unchecked' }
 
-/** `{ pf: 2 }` is two cases that passed and then failed. A dash is a missing case, and `!` marks a critical one. */
+/** `{ pf: 2 }` is two cases that passed and then failed. A dash is a missing case, `x` is unable to tell, and `!` marks a critical one. */
 function runsOf(counts, candidatePins = {}) {
   const kinds = Object.entries(counts).flatMap(([kind, count]) => Array(count).fill(kind))
   const side = (at) =>
     kinds.flatMap((kind, index) =>
       kind[at] === '-'
         ? []
-        : { caseId: `c${index}`, status: STATUSES[kind[at]], critical: kind.endsWith('!') },
+        : {
+            caseId: `c${index}`,
+            status: STATUSES[kind[at]],
+            critical: kind.endsWith('!'),
+            unable: kind[at] === 'x' ? 'passes_bad' : undefined,
+          },
     )
   return [
     runFile.parse({ datasetHash: 'h', results: side(0) }),
@@ -31,7 +41,7 @@ function runsOf(counts, candidatePins = {}) {
 test.each([
   [{ pp: 59 }, 'within_margin'],
   [{ pp: 58 }, 'too_few'],
-  [{}, 'too_few'],
+  [{}, 'nothing_graded'],
   [{ pp: 9, pf: 1 }, 'too_few'],
   [{ pf: 10 }, 'beyond_margin'],
   [{ pp: 80, ff: 19, pf: 1 }, 'within_margin'],
@@ -45,9 +55,77 @@ test.each([
   [{ pp: 200, 'p-': 100 }, 'errors'],
   [{ pp: 200, ef: 100 }, 'errors'],
   [{ ee: 300 }, 'errors'],
-  [{ pp: 10, uu: 290 }, 'too_few'],
+  [{ ff: 1, fe: 199 }, 'errors'],
+  [{ fp: 1, 'f-': 199 }, 'errors'],
+  [{ pp: 100, fe: 100 }, 'errors'],
+  [{ pp: 1, ep: 199 }, 'errors'],
+  [{ pp: 58, fe: 1 }, 'errors'],
+  [{ pp: 10, uu: 290 }, 'unchecked'],
+  [{ pp: 10, fu: 290 }, 'unchecked'],
+  [{ pp: 10, up: 290 }, 'unchecked'],
+  [{ pp: 200, pu: 100 }, 'unchecked'],
+  [{ pp: 10, uu: 2 }, 'too_few'],
+  [{ pp: 59, px: 50, xf: 50 }, 'within_margin'],
+  [{ pp: 58, xp: 50 }, 'too_few'],
+  [{ xx: 100 }, 'nothing_graded'],
+  [{ pp: 299, 'xp!': 1 }, 'critical_not_run'],
 ])('%j gives %s', (counts, reason) => {
   expect(decide(...runsOf(counts)).reason).toBe(reason)
+})
+
+test.each([
+  [{ pp: 1 }, 'no_regression'],
+  [{ pp: 2, ff: 1, fp: 1, xx: 1, uu: 1 }, 'no_regression'],
+  [{ fp: 300, pf: 1, pe: 1 }, 'regressed'],
+  [{ pp: 300, fe: 1 }, 'errors'],
+  [{ pp: 300, '-p': 1 }, 'errors'],
+  [{ pp: 3, pu: 1 }, 'unchecked'],
+  [{ fu: 3 }, 'unchecked'],
+  [{}, 'nothing_graded'],
+  [{ pp: 3, 'ff!': 1 }, 'critical_failed'],
+  [{ pp: 3, 'px!': 1 }, 'critical_not_run'],
+])('in strict mode, %j gives %s', (counts, reason) => {
+  expect(decide(...runsOf(counts), { mode: 'strict' }).reason).toBe(reason)
+})
+
+test('an error in place of any result never turns a non-pass into a pass', () => {
+  const random = seededRandom(18)
+  const kinds = ['pf', 'fp', 'fp', 'ff', 'uu', 'pu', 'fu', 'up', 'uf', 'ep', 'ef', 'fe', 'px', 'xp']
+  const rules = [{ margin: 0.05 }, { margin: 0.1 }, { margin: 0.25 }, { mode: 'strict' }]
+  const seen = { pass: 0, other: 0 }
+  for (let round = 0; round < 400; round++) {
+    const counts = { pp: 0 }
+    while (random.chance(0.96)) counts.pp++
+    for (const kind of kinds) while (random.chance(0.25)) counts[kind] = (counts[kind] ?? 0) + 1
+    const rule = rules[round % rules.length]
+    const passes = (given) => decide(...runsOf(given), rule).outcome === 'pass'
+    const isPass = passes(counts)
+    seen[isPass ? 'pass' : 'other']++
+    if (isPass) continue
+    for (const kind of Object.keys(counts).filter((one) => counts[one] > 0)) {
+      const crashed = { ...counts, [kind]: counts[kind] - 1 }
+      crashed[`${kind[0]}e`] = (crashed[`${kind[0]}e`] ?? 0) + 1
+      expect(passes(crashed), JSON.stringify({ counts, kind, rule })).toBe(false)
+    }
+  }
+  expect(Math.min(seen.pass, seen.other)).toBeGreaterThan(40)
+})
+
+test.each([
+  { type: 'rubric', value: 'Polite', passed: null },
+  { type: 'label', value: 'Shares words', passed: true },
+])('a pass that rests on $type and names no grader is unchecked, in every report', (check) => {
+  const [baseline, candidate] = runsOf({ pp: 100 })
+  for (const result of [...baseline.results, ...candidate.results]) result.checks = [check]
+  const verdict = decide(baseline, candidate)
+  expect(verdict).toMatchObject({ reason: 'unchecked', cases: 0, unchecked: 100, ungraded: 100 })
+  const pairs = pairCases(baseline.results, candidate.results)
+  const reports = [textReport, markdownReport, junitReport].map((report) =>
+    report({ baseline, candidate, pairs, verdict }),
+  )
+  for (const report of [...reports, describeVerdict(verdict, 'zh')]) {
+    expect(report.replaceAll('&quot;', '"').replaceAll('&#39;', "'")).toContain(JUDGE_LINE)
+  }
 })
 
 test('as many cases as it asks for do tell', () => {
@@ -60,7 +138,10 @@ test('as many cases as it asks for do tell', () => {
 test('too few cases name the narrowest margin that they pass', () => {
   const runs = runsOf({ pp: 29 })
   expect(describeVerdict(decide(...runs), 'en')).toContain('(--margin 0.1)')
-  expect([0.09, 0.1].map((margin) => decide(...runs, margin).outcome)).toEqual(['too_few', 'pass'])
+  expect([0.09, 0.1].map((margin) => decide(...runs, { margin }).outcome)).toEqual([
+    'too_few',
+    'pass',
+  ])
   expect(decide(...runsOf({})).passingMargin).toBeNull()
 })
 
@@ -125,11 +206,13 @@ test("the command exits by its verdict, and its reports keep users' words as tex
     gate('worse', worse, '--markdown', markdown, '--junit', junit),
     gate('typo', runsOf({ pp: 100 }), '--margin', '5'),
     gate('few', runsOf({ pp: 5 })),
+    gate('strict', runsOf({ pp: 5 }), '--mode', 'strict'),
   ])
   expect(endings).toEqual([
     [1, expect.stringContaining('1 critical case did not pass')],
     [2, expect.stringContaining('0.05 is 5 points')],
-    [3, expect.stringContaining('about 59')],
+    [3, expect.stringMatching(/about 59.*--mode strict/)],
+    [0, expect.stringContaining('no graded case regressed')],
   ])
   expect(await readFile(markdown, 'utf8')).toContain("| `@all \\| <b>'x'</b> [31m\"` |")
   expect(await readFile(junit, 'utf8')).toContain(

@@ -96,7 +96,7 @@ test('a comparison pages regressions first, counts categories, and filters', asy
     candidate: { output: 'new 3' },
   })
   expect(first.categories).toMatchObject([
-    { category: 'Policy', regressions: 1, baselinePassed: 2, candidatePassed: 0 },
+    { category: 'Policy', regressions: 1, baselinePassed: 1, candidatePassed: 0 },
     { category: 'Tone', fixes: 1 },
   ])
   expect(first.sentence).toContain('1 regressed and 1 improved')

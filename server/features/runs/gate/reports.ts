@@ -1,7 +1,7 @@
 import escapeHtml from 'escape-html'
-import type { GateVerdict, RunFile } from '../../../contract/runs.js'
+import { JUDGE_LINE, type GateVerdict, type RunFile } from '../../../contract/runs.js'
 import { describeVerdict } from './describe.js'
-import { byCategory, type PairedCase } from './pair-cases.js'
+import { byCategory, isCompared, isInDoubt, type PairedCase } from './pair-cases.js'
 
 export interface Judgement {
   baseline: RunFile
@@ -10,6 +10,7 @@ export interface Judgement {
   verdict: GateVerdict
 }
 
+const ROLES = { baseline: 'Baseline', candidate: 'Candidate' }
 const LONGEST_EXCERPT = 160
 const MOST_LISTED = { text: 10, markdown: 100 }
 
@@ -22,11 +23,15 @@ function excerpt(text: string | null | undefined): string {
     : line
 }
 
-function faultOf({ baseline, candidate }: PairedCase): string {
+function faultOf({ change, baseline, candidate }: PairedCase): string {
+  if (change === 'unable') return 'It cannot tell its own good and bad answers apart'
   if (!candidate) return 'The candidate lacks it'
   if (candidate.status === 'error')
     return `Could not be run: ${candidate.error ?? 'no reason given'}`
-  if (candidate.status === 'unchecked') return 'It has no check that can tell'
+  if (candidate.status === 'unchecked') {
+    const reason = candidate.checks.find(({ passed }) => passed === null)?.reason
+    return `Not wholly graded. ${reason ?? 'It has no check that can tell.'}`
+  }
   if (candidate.status === 'pass')
     return `In the baseline: ${baseline?.error ?? baseline?.status ?? 'missing'}`
   const failed = candidate.checks.filter(({ passed }) => passed === false)
@@ -35,14 +40,16 @@ function faultOf({ baseline, candidate }: PairedCase): string {
   )
 }
 
-/** What a person should read: critical cases that did not pass, then regressions and errors. */
+/** What a person should read: critical cases that did not pass, then regressions, errors and doubts. */
 function worthReading({ pairs, verdict }: Judgement): PairedCase[] {
   if (verdict.reason === 'incomparable') return []
   const critical = new Set(verdict.critical)
   return [
     ...pairs.filter(({ caseId }) => critical.has(caseId)),
     ...pairs.filter(
-      ({ caseId, change }) => !critical.has(caseId) && ['regression', 'error'].includes(change),
+      (pair) =>
+        !critical.has(pair.caseId) &&
+        (['regression', 'error'].includes(pair.change) || isInDoubt(pair)),
     ),
   ]
 }
@@ -79,18 +86,20 @@ function table(head: string[], rows: (string | number)[][]): string {
 }
 
 export function markdownReport(judgement: Judgement): string {
-  const { baseline, candidate, pairs, verdict } = judgement
+  const { pairs, verdict } = judgement
   // The tables count the cases that the verdict does.
-  const compared = pairs.filter(({ change }) => change !== 'unchecked')
-  const runs = Object.entries({ Baseline: baseline, Candidate: candidate }).map(([role, run]) => {
-    const passed = run.results.filter(({ status }) => status === 'pass').length
+  const compared = pairs.filter(isCompared)
+  const runs = (['baseline', 'candidate'] as const).map((role) => {
+    const run = judgement[role]
+    const counted =
+      verdict.reason === 'incomparable' ? run.results : compared.map((pair) => pair[role])
+    const passed = counted.filter((result) => result?.status === 'pass').length
     const pins = [run.promptVersion, run.model, run.judgeVersion, run.datasetHash.slice(0, 12)]
-    const leftOut = verdict.reason === 'incomparable' ? 0 : verdict.unchecked
-    return [role, `${passed} of ${run.results.length - leftOut}`, ...pins.map(cell)]
+    return [ROLES[role], `${passed} of ${counted.length}`, ...pins.map(cell)]
   })
   const parts = [
     '## Tellback gate',
-    `**${describeVerdict(verdict, 'en')}**`,
+    `**${describeVerdict(verdict, 'en').replace(JUDGE_LINE, (line) => `\`${line}\``)}**`,
     table(['Run', 'Passed', 'Prompt', 'Model', 'Judge', 'Dataset'], runs),
   ]
   const listed = worthReading(judgement)
@@ -106,7 +115,7 @@ export function markdownReport(judgement: Judgement): string {
       ...andMore(listed, MOST_LISTED.markdown),
     )
   }
-  const categories = verdict.reason === 'incomparable' ? [] : byCategory(compared)
+  const categories = verdict.reason === 'incomparable' ? [] : byCategory(pairs)
   if (categories.some(({ category }) => category !== null)) {
     const rows = categories.slice(0, MOST_LISTED.markdown).map((row) => {
       const { category, cases, baselinePassed, candidatePassed, regressions, fixes } = row
@@ -134,11 +143,12 @@ interface TestCase {
 }
 
 /** A case that already failed in the baseline is skipped: it is known, and not this change's doing. */
-function endingOf({ change, critical, candidate }: PairedCase): TestCase['ending'] {
+function endingOf(pair: PairedCase): TestCase['ending'] {
+  const { change, critical, candidate } = pair
+  if (change === 'regression' || (critical && candidate?.status === 'fail')) return 'failure'
+  if (change === 'unable') return critical ? 'error' : 'skipped'
   if (candidate?.status === 'pass') return undefined
-  if (candidate?.status === 'fail')
-    return critical || change !== 'still_failing' ? 'failure' : 'skipped'
-  return change === 'unchecked' && !critical ? 'skipped' : 'error'
+  return critical || isInDoubt(pair) ? 'error' : 'skipped'
 }
 
 const GATE_ENDINGS = {

@@ -1,13 +1,16 @@
 import * as z from 'zod'
+import type { CaseResult } from '../../../contract/runs.js'
 import { caseChange, type Comparison, type ComparisonQuery } from '../../../contract/stored-runs.js'
 import type { Run } from '../../../generated/prisma/client.js'
 import type { Database } from '../../../platform/database/types.js'
 import { pageOf, readCursor } from '../../../platform/http/cursor.js'
 import { decide } from '../gate/decide.js'
 import { describeVerdict } from '../gate/describe.js'
-import { byCategory, pairCases } from '../gate/pair-cases.js'
+import { asRelied, byCategory, pairCases } from '../gate/pair-cases.js'
 import { describeRun, findRun } from './find-runs.js'
 import { datasetsOf, readOutlines, readResultsOf } from './read-results.js'
+
+const shown = (result?: CaseResult) => (result ? asRelied(result) : null)
 
 export async function compareRuns(
   { prisma, pool }: Database,
@@ -20,11 +23,7 @@ export async function compareRuns(
   const candidate = describeRun(run)
   const before = await readOutlines(pool, baseline.id)
   const after = await readOutlines(pool, candidate.id)
-  const verdict = decide(
-    { ...baseline, results: before },
-    { ...candidate, results: after },
-    query.margin,
-  )
+  const verdict = decide({ ...baseline, results: before }, { ...candidate, results: after }, query)
   const pairs = verdict.reason === 'incomparable' ? [] : pairCases(before, after)
   const wanted = pairs
     .filter((pair) => !change || pair.change === change)
@@ -52,8 +51,8 @@ export async function compareRuns(
     cases: rows.map((pair) => ({
       ...pair,
       dataset: datasets.get(pair.caseId) ?? null,
-      baseline: earlier.get(pair.caseId) ?? null,
-      candidate: later.get(pair.caseId) ?? null,
+      baseline: shown(earlier.get(pair.caseId)),
+      candidate: shown(later.get(pair.caseId)),
     })),
     nextCursor,
   }

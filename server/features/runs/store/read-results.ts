@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { CaseResult, ResultStatus } from '../../../contract/runs.js'
+import type { CaseResult } from '../../../contract/runs.js'
 import type { ResultPage } from '../../../contract/stored-runs.js'
 import type { Run } from '../../../generated/prisma/client.js'
 import type { Models, Sql } from '../../../platform/database/types.js'
@@ -7,27 +7,26 @@ import { pageOf, readCursor } from '../../../platform/http/cursor.js'
 import { describeRun } from './find-runs.js'
 import { isCaseId } from './write-results.js'
 
-const OUTLINES_AT_ONCE = 2000
+const OUTLINES_AT_ONCE = 500
 
-interface Outline {
-  position: number
-  caseId: string
-  status: ResultStatus
-  critical: boolean
-  categories: string
+/** What the gate reads of a result. */
+function outlineOf(result: CaseResult): CaseResult {
+  const { caseId, status, critical, categories, gradedBy, unable } = result
+  const checks = result.checks.map(({ type, passed }) => ({ type, passed, value: '' }))
+  return { caseId, status, critical, categories, gradedBy, unable, checks }
 }
 
-/** A run's results without their texts and checks. */
+/** A run's results without their texts. */
 export async function readOutlines(sql: Sql, runId: number): Promise<CaseResult[]> {
   const results: CaseResult[] = []
   for (let after = 0; ;) {
-    const { rows } = await sql.query<Outline>(
-      `SELECT position, "caseId", status, critical, categories FROM "RunResult"
+    const { rows } = await sql.query<{ position: number; json: string }>(
+      `SELECT position, json FROM "RunResult"
        WHERE "runId" = $1 AND position > $2 ORDER BY position LIMIT ${OUTLINES_AT_ONCE}`,
       [runId, after],
     )
-    for (const { position, categories, ...outline } of rows) {
-      results.push({ ...outline, categories: JSON.parse(categories) as string[], checks: [] })
+    for (const { position, json } of rows) {
+      results.push(outlineOf(JSON.parse(json) as CaseResult))
       after = position
     }
     if (rows.length < OUTLINES_AT_ONCE) return results
