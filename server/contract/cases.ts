@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { pageQuery } from './common.js'
-import { verdict } from './labels.js'
+import { correctCall, toolCall, verdict, type ToolCall } from './labels.js'
 import { message } from './messages.js'
 import { retrievedDocument, step } from './traces.js'
 
@@ -51,9 +51,7 @@ export type Split = z.infer<typeof split>
 
 const text = z.string().nullable().default(null)
 
-/** `arguments` is JSON, or null if they were not reported. */
-export const toolCall = z.object({ name: z.string().min(1).max(256), arguments: text })
-export type ToolCall = z.infer<typeof toolCall>
+export { toolCall, type ToolCall }
 
 /** What an app said and did for one case. */
 const reply = z.object({ text: z.string(), toolCalls: z.array(toolCall).default([]) })
@@ -97,7 +95,7 @@ export const caseContent = z.object({
   answer: text,
   correction: text,
   /** The call that should have been made instead. Its arguments are the least that a call needs. */
-  correctCall: toolCall.optional(),
+  correctCall: correctCall.optional(),
   note: text,
   /** The passages of the answer that the annotator marked. */
   highlights: z.array(z.string()).default([]),
@@ -150,7 +148,9 @@ export const caseView = evalCase.extend({
   hold: hold.nullable(),
   conflicts: conflicts.nullable(),
   /** For a case on hold, what its judgment says now, if it has one. */
-  judgment: z.object({ verdict, note: text, correction: text }).nullable(),
+  judgment: z
+    .object({ verdict, note: text, correction: text, correctCall: toolCall.nullable() })
+    .nullable(),
   proposedChecks: z.array(check),
   /** What a judge is asked: what its judgment implies, then the rubrics in `checks`. */
   rubric: z.string().nullable(),

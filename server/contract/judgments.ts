@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { highlight, labelQuery, verdict } from './labels.js'
+import { highlight, labelQuery, toolCall, verdict } from './labels.js'
 
 /** `waiting` has one label, which awaits a second opinion. */
 export const judgmentState = z.enum(['settled', 'waiting', 'disputed'])
@@ -11,6 +11,7 @@ export const judgment = z.object({
   verdict: verdict.nullable(),
   note: z.string().nullable(),
   correction: z.string().nullable(),
+  correctCall: toolCall.nullable(),
   highlights: z.array(highlight),
   failingStep: z.int().nullable(),
   /** Those of all annotators who agree, with what a lead filed. A pass has none. */

@@ -15,6 +15,32 @@ export const highlight = z
   .refine(({ start, end }) => start < end, 'must end after it starts')
 export type Highlight = z.output<typeof highlight>
 
+/** `arguments` is JSON, or null if they were not reported. */
+export const toolCall = z.object({
+  name: z.string().min(1).max(256),
+  arguments: z.string().nullable().default(null),
+})
+export type ToolCall = z.infer<typeof toolCall>
+
+function isJsonObject(text: string): boolean {
+  try {
+    return z.record(z.string(), z.unknown()).safeParse(JSON.parse(text)).success
+  } catch {
+    return false
+  }
+}
+
+/** A call that a person writes. With no arguments, any call of the tool is right. */
+export const correctCall = z.object({
+  name: z.string().trim().min(1).max(256),
+  arguments: z
+    .string()
+    .max(200_000)
+    .refine(isJsonObject, 'must be a JSON object')
+    .nullable()
+    .default(null),
+})
+
 export const labelInput = z.object({
   traceId,
   annotator,
@@ -22,6 +48,8 @@ export const labelInput = z.object({
   note: z.string().trim().max(10_000).nullish(),
   categoryIds: z.array(z.uuid()).max(50).nullish(),
   correction: z.string().max(200_000).nullish(),
+  /** The tool call that should have been made. Only a failure has one. */
+  correctCall: correctCall.nullish(),
   highlights: z.array(highlight).max(100).nullish(),
   /** An index into the trace's steps. */
   failingStep: z.int().nonnegative().nullish(),
@@ -38,6 +66,7 @@ export const label = z.object({
   verdict,
   note: z.string().nullable(),
   correction: z.string().nullable(),
+  correctCall: toolCall.nullable(),
   /** The judgment's, if the label agrees with it; else the annotator's own. */
   categoryIds: z.array(z.string()),
   /** Those that this annotator chose. */
@@ -91,6 +120,7 @@ export const labelRevision = label
     verdict: true,
     note: true,
     correction: true,
+    correctCall: true,
     categoryIds: true,
     highlights: true,
     failingStep: true,

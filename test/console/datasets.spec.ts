@@ -185,7 +185,7 @@ test('an import names its broken line, and near-duplicates can be retired', asyn
   await upload(`${lines[0]}\n{"input":`)
   await expect(page.getByRole('alert')).toContainText('Line 2')
   await upload(`\uFEFF${lines.join('\r\n\r\n')}\r\n`)
-  await expect(page.locator('summary').getByText('Weak')).toHaveCount(2)
+  await expect(page.locator('summary').getByText('Nothing to grade by')).toHaveCount(2)
 
   await page.getByRole('link', { name: 'Near-duplicates' }).click()
   await page.getByRole('button', { name: 'Retire' }).last().click()

@@ -1,8 +1,9 @@
-import { html, type TemplateResult } from 'lit'
+import { html, nothing, type TemplateResult } from 'lit'
 import { live } from 'lit/directives/live.js'
 import type { Check } from '../../../server/contract/cases.js'
 import { icons } from '../../ui/icons.js'
 import { select } from '../../ui/select.js'
+import { callText } from '../traces/call-text.js'
 import { caseStrings } from './case-strings.js'
 
 const TYPES: Check['type'][] = [
@@ -11,12 +12,16 @@ const TYPES: Check['type'][] = [
   'pattern',
   'json_schema',
   'tool_called',
+  'tool_not_called',
+  'tool_order',
   'rubric',
 ]
 
-function described({ type, value }: Check): TemplateResult {
+const takesArguments = (type: string) => type === 'tool_called' || type === 'tool_not_called'
+
+function described({ type, value, arguments: given }: Check): TemplateResult {
   return html`<span class="muted">${caseStrings.checkTypes[type]}</span
-    ><span class="value">${value}</span>`
+    ><span class="value">${callText({ name: value, arguments: given ?? null })}</span>`
 }
 
 export function checkView(check: Check): TemplateResult {
@@ -42,12 +47,26 @@ export function checksEditor(
   function row(check: Check, index: number) {
     const change = (edit: Partial<Check>) =>
       onChange(checks.map((other) => (other === check ? { ...check, ...edit } : other)))
+    const argumentsBox = html`<textarea
+      class="arguments mono"
+      rows="1"
+      maxlength="20000"
+      spellcheck="false"
+      aria-label=${caseStrings.checkArguments(index + 1)}
+      placeholder=${caseStrings.argumentsHint}
+      .value=${live(check.arguments ?? '')}
+      @input=${({ target }: { target: HTMLTextAreaElement }) => change({ arguments: target.value.trimStart() || undefined })}
+    ></textarea>`
     return html`<div class="check-fields">
       ${select({
         label: caseStrings.checkType(index + 1),
         options: TYPES.map((type) => [type, caseStrings.checkTypes[type]]),
         value: check.type,
-        onChange: (value) => change({ type: TYPES.find((type) => type === value) }),
+        onChange: (value) =>
+          change({
+            type: TYPES.find((type) => type === value),
+            arguments: takesArguments(value) ? check.arguments : undefined,
+          }),
       })}
       <textarea
         rows="1"
@@ -66,6 +85,7 @@ export function checksEditor(
       >
         ${icons.close}
       </button>
+      ${takesArguments(check.type) ? argumentsBox : nothing}
     </div>`
   }
 

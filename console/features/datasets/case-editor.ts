@@ -40,6 +40,9 @@ const editorStyles = css`
   .check-fields textarea {
     padding-block: 4px;
   }
+  .check-fields .arguments {
+    grid-column: 2;
+  }
   .part {
     grid-template-columns: 100px minmax(0, 1fr);
     padding: 6px 10px;

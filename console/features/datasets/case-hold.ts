@@ -2,6 +2,7 @@ import { html, nothing } from 'lit'
 import type { CaseView, HoldResolution, ResolvedHolds } from '../../../server/contract/cases.js'
 import { api } from '../../platform/api.js'
 import { hasRole } from '../../platform/session.js'
+import { correctCallLine } from '../traces/call-text.js'
 import { datasetPath } from './addresses.js'
 import { checkView } from './case-checks.js'
 import { holdStrings } from './hold-strings.js'
@@ -34,11 +35,12 @@ export function holdView(evalCase: CaseView, resolve: (action: HoldAction) => un
 
 function judgmentEntry({ judgment }: CaseView) {
   if (!judgment) return nothing
-  const { verdict, note, correction } = judgment
+  const { verdict, note, correction, correctCall } = judgment
   const lines = [
     strings.verdicts[verdict],
     note && `${strings.note}: ${note}`,
     correction && `${strings.correction}: ${correction}`,
+    correctCall && correctCallLine(correctCall),
   ]
   return html`<dl class="entry">
     <dt class="muted">${holdStrings.judgmentNow}</dt>

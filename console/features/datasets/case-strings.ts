@@ -3,9 +3,22 @@ import { defineStrings } from '../../platform/i18n.js'
 
 export const caseStrings = defineStrings({
   en: {
-    weak: 'Weak',
+    weak: 'Nothing to grade by',
     weakText:
-      'A run has nothing to grade this case by, and leaves it unchecked. Add a correction or a check.',
+      'This case has no check and no rubric, so a run leaves a new answer unchecked. Add a note, a correction or a check.',
+    unable: 'Unable to tell',
+    unableText: {
+      passes_bad:
+        'Its checks pass the answer that was failed, so it stays out of the gate. Add a check that this answer fails.',
+      fails_good:
+        'One of its checks fails the approved answer or the right call, so it stays out of the gate. Change or remove that check.',
+    },
+    failingStep: 'Failing step',
+    step: (number: number, what: string) => `Step ${number}: ${what}`,
+    cut: 'The case is cut before this step, so a run makes the choice again.',
+    afterCut: (count: number) => `${plural(count, 'result')} after the cut`,
+    checkArguments: (number: number) => `Arguments of check ${number}`,
+    argumentsHint: 'With at least these arguments, as JSON (optional)',
     critical: 'Critical',
     masked: 'Masked',
     maskedText: (placeholders: string) =>
@@ -81,8 +94,22 @@ export const caseStrings = defineStrings({
     addAll: (count: number) => `Add ${plural(count, 'case')}`,
   },
   zh: {
-    weak: '较弱',
-    weakText: '运行时没有可评判这个用例的依据，它会记为未检查。请添加修正或检查。',
+    weak: '无评判依据',
+    weakText:
+      '这个用例没有检查，也没有评分标准，运行时新的回答会记为未检查。请添加备注、修正或检查。',
+    unable: '无法分辨',
+    unableText: {
+      passes_bad:
+        '它的检查放过了被判为不通过的回答，因此不计入门禁。请添加一项该回答无法通过的检查。',
+      fails_good:
+        '认可的回答或正确的调用未能通过它的某项检查，因此不计入门禁。请修改或移除该检查。',
+    },
+    failingStep: '出错步骤',
+    step: (number, what) => `第 ${number} 步：${what}`,
+    cut: '用例在这一步之前截断，运行时会重新做出选择。',
+    afterCut: (count) => `截断之后的 ${formatNumber(count)} 项结果`,
+    checkArguments: (number) => `检查 ${number} 的参数`,
+    argumentsHint: '至少带有这些参数，JSON 格式（可选）',
     critical: '严重',
     masked: '已脱敏',
     maskedText: (placeholders) => `脱敏在这个用例中留下了 ${placeholders}，可能改变它所测的内容。`,

@@ -9,6 +9,7 @@ import type {
 import { withQuery } from '../../platform/api.js'
 import { hasRole } from '../../platform/session.js'
 import { icons } from '../../ui/icons.js'
+import { callStrings, callText } from '../traces/call-text.js'
 import { caseStrings } from './case-strings.js'
 import { proposalView, checkView } from './case-checks.js'
 import { holdView, type HoldAction } from './case-hold.js'
@@ -30,7 +31,18 @@ export function caseView(
   actions: CaseActions,
   { open }: { open: boolean },
 ): TemplateResult {
-  const { verdict, input, answer, correction, note, categories, hold } = evalCase
+  const {
+    verdict,
+    input,
+    answer,
+    correction,
+    correctCall,
+    note,
+    categories,
+    hold,
+    rubric,
+    unable,
+  } = evalCase
   const { earlier, question } = splitInput(input)
   const evidence = evidenceOf(evalCase)
 
@@ -54,18 +66,21 @@ export function caseView(
     </summary>
     <div class="content stack">
       ${holdView(evalCase, actions.resolve)} ${maskedNotice(evalCase)}
+      ${unable && html`<p class="notice warning">${caseStrings.unableText[unable]}</p>`}
       ${note && entry(strings.note, note)}
       ${folded(strings.earlier(earlier.length), earlier.map(messageEntry))}
       ${entry(strings.question, question ?? strings.noQuestion)}
-      ${folded(strings.evidence(evidence.length), evidence)}
+      ${folded(strings.evidence(evidence.length), evidence)} ${cutEntries(evalCase)}
       ${entry(strings.answers[verdict], answer || strings.noAnswer, verdict)}
+      ${correctCall && entry(callStrings.correctCall, callText(correctCall), 'pass')}
       ${correction && entry(strings.correction, correction, 'pass')}
-      ${checksEntry(evalCase, actions)} ${footer(evalCase, actions)}
+      ${checksEntry(evalCase, actions)} ${rubric && entry(caseStrings.checkTypes.rubric, rubric)}
+      ${footer(evalCase, actions)}
     </div>
   </details>`
 }
 
-function entry(title: string, text: string, tone = ''): TemplateResult {
+function entry(title: string, text: string | TemplateResult, tone = ''): TemplateResult {
   return html`<dl class="entry ${tone}">
     <dt class="muted">${title}</dt>
     <dd>${text}</dd>
@@ -80,14 +95,29 @@ function folded(title: string, entries: TemplateResult[]) {
   </details>`
 }
 
-function badges({ critical, stale, weak, placeholders }: CaseView) {
+function badges({ critical, stale, weak, unable, placeholders }: CaseView) {
   const badge = (shown: boolean, tone: string, text: string) =>
     shown ? html`<span class="chip ${tone}">${text}</span>` : nothing
   return [
     badge(critical, 'danger', caseStrings.critical),
     badge(stale, 'warning', holdStrings.onHold),
+    badge(unable !== null, 'warning', caseStrings.unable),
     badge(weak, 'outline', caseStrings.weak),
     badge(placeholders.length > 0, 'outline', caseStrings.masked),
+  ]
+}
+
+function cutEntries({ failingStep, afterCut }: Case) {
+  if (!failingStep) return nothing
+  const later = afterCut ? evidenceOf(afterCut) : []
+  const step = caseStrings.step(failingStep.index + 1, callText(failingStep))
+  return [
+    entry(
+      caseStrings.failingStep,
+      html`${step}<br /><span class="muted">${caseStrings.cut}</span>`,
+      'fail',
+    ),
+    folded(caseStrings.afterCut(later.length), later),
   ]
 }
 
@@ -111,7 +141,7 @@ function messageEntry(message: ReplayMessage): TemplateResult {
   return entry(strings.roles[message.role], messageText(message))
 }
 
-function evidenceOf({ toolResults, documents }: Case): TemplateResult[] {
+function evidenceOf({ toolResults, documents }: NonNullable<Case['afterCut']>): TemplateResult[] {
   return [
     ...toolResults.map((tool) => entry(strings.roles.tool, toolText(tool))),
     ...documents.map((document) => entry(strings.document, documentText(document))),

@@ -41,7 +41,7 @@ export class DraftList extends LitElement {
   private row({ traceId, draft, keptAt }: Unfinished) {
     return html`<div class="draft" role="listitem">
       <a href=${linkTo(traceId)} dir="auto" @click=${() => (this.listing = false)}
-        >${draft.note || draft.correction || flowStrings.noNote}</a
+        >${draft.note || draft.correction || draft.correctCall?.name || flowStrings.noNote}</a
       >
       <span class="small muted"
         >${formatDateTime(new Date(keptAt).toISOString())} · ${traceId}</span

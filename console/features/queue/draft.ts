@@ -1,5 +1,6 @@
-import type { Label, LabelInput, Verdict } from '../../../server/contract/labels.js'
+import type { Label, LabelInput, ToolCall, Verdict } from '../../../server/contract/labels.js'
 import { currentProject, currentUser } from '../../platform/session.js'
+import { callToSave, faultIn, flaggedCall, isUnchanged } from './form/call-draft.js'
 import type { Subject } from './subject.js'
 
 const PREFIX = 'tellback.draft.'
@@ -14,6 +15,7 @@ export interface Draft {
   newCategories?: string[]
   /** Null until the annotator starts one. */
   correction: string | null
+  correctCall?: ToolCall | null
   highlights: Label['highlights']
   failingStep: number | null
   /** Whether the note is a question for a lead. */
@@ -39,7 +41,7 @@ export interface Unfinished extends Kept {
 function hasContent({ draft }: Kept): boolean {
   const lists = [draft.categoryIds, draft.newCategories ?? [], draft.highlights]
   const isMarked = draft.failingStep !== null || lists.some(({ length }) => length > 0)
-  return Boolean(draft.note || draft.correction) || isMarked
+  return Boolean(draft.note || draft.correction || draft.correctCall) || isMarked
 }
 
 /** Newest first. */
@@ -78,6 +80,7 @@ export function draftFor(subject: Subject): Draft {
     note: label?.note ?? '',
     categoryIds: label?.chosenCategoryIds ?? [],
     correction: label?.correction ?? null,
+    correctCall: label?.correctCall,
     highlights: label?.highlights ?? [],
     failingStep: label?.failingStep ?? null,
     asking: false,
@@ -108,6 +111,22 @@ export function unmadeCategories(draft: Draft, verdict: Verdict | null): string[
   return verdict === 'fail' ? (draft.newCategories ?? []) : []
 }
 
+/** The call in the form, unless it is still the flagged one. */
+export function changedCall({ trace }: Subject['view'], { correctCall, failingStep }: Draft) {
+  return correctCall && !isUnchanged(correctCall, flaggedCall(trace, failingStep))
+    ? correctCall
+    : null
+}
+
+function correctCallOf(view: Subject['view'], draft: Draft): ToolCall | undefined {
+  const call = changedCall(view, draft)
+  if (!call) return undefined
+  const fault = faultIn(call)
+  if (fault) throw new Error(fault)
+  return callToSave(call)
+}
+
+/** Throws if the right call's arguments are not a JSON object. */
 export function labelOf({ view }: Subject, draft: Draft, verdict: Verdict): LabelInput {
   const correction = comparable(draft.correction)
   const corrected = correction !== '' && correction !== comparable(view.trace?.answer)
@@ -119,6 +138,7 @@ export function labelOf({ view }: Subject, draft: Draft, verdict: Verdict): Labe
     note: draft.note.trim() || undefined,
     categoryIds: failed ? draft.categoryIds : [],
     correction: corrected ? draft.correction : undefined,
+    correctCall: failed ? correctCallOf(view, draft) : undefined,
     highlights: draft.highlights,
     failingStep: failed ? draft.failingStep : null,
   }

@@ -6,6 +6,7 @@ import { formatDateTime } from '../../platform/format.js'
 import { PagedList } from '../../ui/paged-list.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toastError } from '../../ui/toast.js'
+import { correctCallLine } from '../traces/call-text.js'
 import { flowStrings } from './flow-strings.js'
 import { sendPending } from './pending-saves.js'
 import { strings } from './strings.js'
@@ -29,6 +30,7 @@ function revisionView(revision: LabelRevision) {
     </div>
     ${revision.restores === 0 ? flowStrings.withdrawn : summary(revision)}
     ${revision.correction && html`<p class="note muted" dir="auto">${strings.correction}: ${revision.correction}</p>`}
+    ${revision.correctCall && html`<p class="note muted">${correctCallLine(revision.correctCall)}</p>`}
   </li>`
 }
 

@@ -53,6 +53,14 @@ export const labelFormStyles = css`
     max-height: 32vh;
     font-size: 14px;
   }
+  .call textarea {
+    field-sizing: content;
+    min-height: 60px;
+    max-height: 32vh;
+  }
+  .call .fault {
+    color: var(--danger);
+  }
   .diff {
     display: block;
     padding: 2px 0 2px 9px;

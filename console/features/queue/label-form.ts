@@ -4,12 +4,12 @@ import type { LabelInput, Verdict } from '../../../server/contract/labels.js'
 import { messageOf } from '../../platform/api.js'
 import { SUBMIT_KEYS, type Shortcut } from '../../platform/shortcuts.js'
 import '../../ui/dialog.js'
-import { icons } from '../../ui/icons.js'
 import { commonStrings } from '../../ui/strings.js'
 import { sharedStyles } from '../../ui/styles.js'
 import './category-picker.js'
 import type { CategoryPicker } from './category-picker.js'
 import {
+  changedCall,
   draftFor,
   dropDraft,
   dropOldDrafts,
@@ -18,6 +18,8 @@ import {
   unmadeCategories,
   type Draft,
 } from './draft.js'
+import { flaggedCall } from './form/call-draft.js'
+import { callView, correctButton } from './form/call-view.js'
 import { correctionView } from './form/correction-view.js'
 import './form/guidelines.js'
 import { markList, type Marks } from './form/mark-list.js'
@@ -26,6 +28,7 @@ import type { NoteBox } from './form/note-box.js'
 import './form/save-options.js'
 import type { SaveOptions } from './form/save-options.js'
 import { formStrings } from './form/strings.js'
+import { verdictButtons } from './form/verdict-buttons.js'
 import { keyHint } from './key-hint.js'
 import { labelFormStyles } from './label-form-styles.js'
 import './similar-items.js'
@@ -54,6 +57,7 @@ export class LabelForm extends LitElement {
   @query('.fields') private fields!: HTMLElement
   @query('tb-note-box') private noteBox!: NoteBox
   @query('#correction') private correctionBox!: HTMLTextAreaElement | null
+  @query('.call select') private toolList!: HTMLSelectElement | null
   @query('tb-category-picker') private picker!: CategoryPicker
   @query('tb-save-options') private options!: SaveOptions
 
@@ -90,7 +94,7 @@ export class LabelForm extends LitElement {
       { key: 's', run: () => this.skipItem() },
       { key: 'd', run: () => this.dismissItem() },
       { key: 'q', run: () => this.askLead() },
-      { key: 'c', run: () => this.correct() },
+      { key: 'c', run: () => (this.offeredCall ? this.correctCall() : this.correct()) },
       { key: 'enter', run: () => this.submit() },
       ...this.picker.shortcuts,
       ...this.options.shortcuts,
@@ -100,6 +104,8 @@ export class LabelForm extends LitElement {
   /** Saying what is wrong implies a fail, unless a verdict was chosen. */
   edit(change: Partial<Draft>) {
     const draft = { ...this.draft, ...change }
+    // A copy of the call that was flagged must not become the right call for another step.
+    if ('failingStep' in change) draft.correctCall = changedCall(this.subject.view, this.draft)
     if (!draft.asking && !('verdict' in change)) draft.verdict ??= 'fail'
     this.draft = draft
     this.problem = keepDraft(this.subject, draft) ? '' : formStrings.draftNotKept
@@ -201,25 +207,34 @@ export class LabelForm extends LitElement {
     this.correctionBox?.scrollIntoView({ block: 'center' })
   }
 
-  private verdicts() {
-    const { verdict } = this.draft
-    return html`<div class="verdicts row">
-      <button class="pass" aria-pressed=${verdict === 'pass'} @click=${() => this.pass()}>
-        ${icons.check}${strings.pass}${keyHint('P')}
-      </button>
-      <button class="fail" aria-pressed=${verdict === 'fail'} @click=${() => this.fail()}>
-        ${icons.close}${strings.fail}${keyHint('F')}
-      </button>
-    </div>`
+  /** The flagged call, until the annotator starts to correct it. */
+  private get offeredCall() {
+    const { correctCall, failingStep } = this.draft
+    return correctCall ? undefined : flaggedCall(this.subject.view.trace, failingStep)
+  }
+
+  private async correctCall() {
+    void this.picker.finishSearch()
+    this.edit({ correctCall: this.offeredCall })
+    await this.updateComplete
+    this.toolList?.focus()
+    this.toolList?.scrollIntoView({ block: 'center' })
+  }
+
+  private call() {
+    const { correctCall } = this.draft
+    if (this.offeredCall)
+      return correctButton(formStrings.correctCall, true, () => this.correctCall())
+    if (!correctCall) return nothing
+    return callView(this.subject.view.trace, correctCall, (call) =>
+      this.edit({ correctCall: call }),
+    )
   }
 
   private correction() {
     const { correction } = this.draft
-    if (correction === null) {
-      return html`<button class="correct ghost" @click=${() => this.correct()}>
-        ${icons.edit}<span class="spacer">${strings.correct}</span>${keyHint('C')}
-      </button>`
-    }
+    if (correction === null)
+      return correctButton(strings.correct, !this.offeredCall, () => this.correct())
     const answer = this.subject.view.trace?.answer
     return correctionView(answer, correction, (text) => this.edit({ correction: text }))
   }
@@ -246,7 +261,7 @@ export class LabelForm extends LitElement {
     return html`<section aria-label=${strings.label} aria-busy=${this.busy}>
         <div class="fields stack">
           ${subject.label ? html`<p class="notice small">${strings.revising}</p>` : nothing}
-          ${this.verdicts()}
+          ${verdictButtons(draft.verdict, { pass: () => this.pass(), fail: () => this.fail() })}
           <tb-note-box
             .value=${draft.note}
             .asking=${asking}
@@ -262,7 +277,7 @@ export class LabelForm extends LitElement {
             @pick=${({ detail }: CustomEvent<Partial<Draft>>) => this.edit({ verdict: 'fail', asking: false, ...detail })}
             @searched=${() => this.noteBox.focus()}
           ></tb-category-picker>
-          ${this.correction()}
+          ${this.call()} ${this.correction()}
           <tb-guidelines></tb-guidelines>
         </div>
         <div class="saving stack">

@@ -60,7 +60,7 @@ async function undoLabel(traceId: string, { revision, shared }: Undo) {
   if (!latest || (latest.restores ?? latest.revision) <= revision) return
   // A similar item that was left out has a label of its own, which must stay.
   const isShared = latest.verdict === shared?.verdict && latest.note === (shared.note ?? null)
-  if (shared && (!isShared || latest.correction)) return
+  if (shared && (!isShared || latest.correction || latest.correctCall)) return
   await api.post('/api/v1/labels/undo', { traceId })
   // It does not come back to the screen.
   if (shared) await api.post('/api/v1/queue/release', { traceId })

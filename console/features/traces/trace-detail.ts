@@ -52,7 +52,7 @@ function panes({ view, trace, labels, judgment, categories }: Detail) {
   const chips = html`<div class="row wrap">${signals.map(({ kind }) => signalChip(kind))}</div>`
   const comments = view.votes.map(({ comment }) => comment && html`<q dir="auto">${comment}</q>`)
   return html`<div class="panes">
-    <tb-conversation .view=${view}></tb-conversation>
+    <tb-conversation .view=${view} .failingStep=${judgment?.failingStep ?? null}></tb-conversation>
     <aside tabindex="0" aria-label=${strings.details}>
       ${section(browseStrings.signals, signals.length > 0 && [chips, comments])}
       ${section(strings.judgment, judgment && judgmentView(judgment, categories))}

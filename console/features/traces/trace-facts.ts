@@ -7,6 +7,7 @@ import { formatDuration, formatNumber } from '../../platform/format.js'
 import { scoreName } from '../judges/names.js'
 import { tracesAddress } from './addresses.js'
 import { strings as browseStrings } from './browse-strings.js'
+import { correctCallLine } from './call-text.js'
 import { detailStrings as strings } from './detail-strings.js'
 import { verdictChip } from './trace-chips.js'
 
@@ -77,15 +78,18 @@ export function scoresView(scores: Score[]): TemplateResult {
     <p class="hint">${strings.notLabels}</p>`
 }
 
-type Opinion = Pick<Judgment, 'note' | 'annotator' | 'categoryIds'> & Pick<Label, 'verdict'>
+type Opinion = Pick<Judgment, 'note' | 'annotator' | 'categoryIds' | 'correctCall'> &
+  Pick<Label, 'verdict'>
 
-function opinionView({ verdict, note, annotator, categoryIds }: Opinion, categories: Category[]) {
+function opinionView(opinion: Opinion, categories: Category[]) {
+  const { verdict, note, annotator, categoryIds, correctCall } = opinion
   const filed = categories.filter(({ id }) => categoryIds.includes(id))
   return html`<div class="row wrap">
       ${verdictChip(verdict)} ${filed.map(({ name }) => html`<span class="chip">${name}</span>`)}
       <span class="muted small truncate">${annotator}</span>
     </div>
-    ${note ? html`<p dir="auto">${note}</p>` : nothing}`
+    ${note ? html`<p dir="auto">${note}</p>` : nothing}
+    ${correctCall && html`<p>${correctCallLine(correctCall)}</p>`}`
 }
 
 export function labelView(label: Label, categories: Category[]): TemplateResult {

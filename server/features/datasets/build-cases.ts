@@ -1,10 +1,12 @@
 import type { CaseContent } from '../../contract/cases.js'
-import { highlight } from '../../contract/labels.js'
+import { highlight, toolCall, type ToolCall } from '../../contract/labels.js'
 import type { Message } from '../../contract/messages.js'
 import type { Models } from '../../platform/database/types.js'
 import type { SettledJudgment } from '../labels/index.js'
 import { currentVersion } from '../taxonomy/index.js'
 import { pinTraces, readHistories, type PinnedTrace } from '../traces/index.js'
+import { cutSteps } from './cut-steps.js'
+import { flaggedCall, isSameCall } from './grading/tool-calls.js'
 import { toReplayMessages } from './replay-messages.js'
 
 /** The words of a judgment, and the label revision that pinned the text they are about. */
@@ -17,7 +19,9 @@ export type Source = Pick<
   | 'verdict'
   | 'note'
   | 'correction'
+  | 'correctCall'
   | 'highlights'
+  | 'failingStep'
 >
 
 /** Each source's case, by its trace's key. One whose trace has not arrived has none. */
@@ -71,21 +75,12 @@ function toContent(
 ): CaseContent {
   const question: Message[] =
     trace.question === null ? [] : [{ role: 'user', content: trace.question }]
-  const tools = trace.steps.filter(
-    ({ kind, documents }) => kind === 'tool' || (kind === 'retrieval' && !documents?.length),
-  )
-  return {
+  const content: CaseContent = {
     verdict: source.verdict,
     input: toReplayMessages([...earlier, ...question]),
     rootInput: trace.details.rootInput ?? null,
     tools: trace.details.tools ?? null,
-    toolResults: tools.map((step) => ({
-      name: step.name,
-      arguments: step.input ?? null,
-      result: step.output ?? null,
-      error: step.error ?? null,
-    })),
-    documents: trace.steps.flatMap((step) => step.documents ?? []),
+    ...cutSteps(trace.steps, source.verdict === 'fail' ? source.failingStep : null),
     answer: trace.answer,
     correction: source.correction,
     note: source.note,
@@ -103,6 +98,14 @@ function toContent(
       taxonomyVersion,
     },
   }
+  const correctCall = correctCallOf(source)
+  const flagged = flaggedCall(content)
+  const correctsNothing = !correctCall || (flagged && isSameCall(flagged, correctCall))
+  return correctsNothing ? content : { ...content, correctCall }
+}
+
+export function correctCallOf({ correctCall }: Pick<Source, 'correctCall'>): ToolCall | undefined {
+  return correctCall === null ? undefined : toolCall.parse(correctCall)
 }
 
 export function markedPassages(source: Source, answer: string): string[] {

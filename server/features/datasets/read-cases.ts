@@ -56,7 +56,8 @@ const PAGE = `
     SELECT kept.id::text, kept.position, kept.split, kept.retired, kept.content::text, kept.hold,
       kept.conflicts, kept.followed, kept."traceKey"::text, ${IS_BEHIND} AS behind,
       CASE WHEN kept.hold IS NOT NULL AND judgment.state = 'settled' THEN json_build_object(
-        'verdict', judgment.verdict, 'note', judgment.note, 'correction', judgment.correction)
+        'verdict', judgment.verdict, 'note', judgment.note, 'correction', judgment.correction,
+        'correctCall', judgment."correctCall")
       END AS judgment,
       CASE WHEN kept."labelId" IS NOT NULL THEN (
         SELECT coalesce(json_agg(json_build_object(

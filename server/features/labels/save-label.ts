@@ -74,10 +74,14 @@ async function chooseCategories(tx: Models, projectId: number, input: Input, ear
 }
 
 function contentOf(words: Input): Content {
+  if (words.correctCall && words.verdict === 'pass') {
+    throw new HttpProblem(400, 'invalid', 'correctCall: only a failure has a call to correct')
+  }
   return {
     verdict: words.verdict,
     note: words.note || null,
     correction: words.correction || null,
+    correctCall: words.correctCall ?? null,
     categoryIds: (words.categoryIds ?? []).toSorted(),
     highlights: words.highlights ?? [],
     failingStep: words.failingStep ?? null,

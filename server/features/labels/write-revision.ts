@@ -1,6 +1,6 @@
 import type * as z from 'zod'
 import { labelRevision } from '../../contract/labels.js'
-import type { Label as LabelRow, Prisma } from '../../generated/prisma/client.js'
+import { Prisma, type Label as LabelRow } from '../../generated/prisma/client.js'
 import type { Lane } from '../../generated/prisma/enums.js'
 import type { Models } from '../../platform/database/types.js'
 import type { Worker } from '../queue/index.js'
@@ -26,7 +26,8 @@ export interface Revision {
 
 /** Appends a revision and makes it the label's current word. Returns the label's id. */
 export async function writeRevision(tx: Models, change: Revision): Promise<number> {
-  const { worker, traceKey, traceId, lane, own, content, judged, restores, now } = change
+  const { worker, traceKey, traceId, lane, own, judged, restores, now } = change
+  const content = { ...change.content, correctCall: change.content.correctCall ?? Prisma.DbNull }
   const revision = (own?.revision ?? 0) + 1
   const data = {
     ...content,

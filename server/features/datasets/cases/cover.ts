@@ -41,7 +41,8 @@ function readCandidates(models: Models, datasetId: number, categoryId: string) {
     WHERE judgment."categoryIds" @> ARRAY[${categoryId}::uuid]
       AND NOT EXISTS (SELECT FROM "Case" WHERE "traceKey" = trace.key AND "datasetId" = ${datasetId})
       AND NOT EXISTS (SELECT FROM "RemovedCase" WHERE "traceKey" = trace.key AND "datasetId" = ${datasetId})
-    ORDER BY judgment.correction IS NULL, judgment.highlights = '[]', judgment."firstLabelId" DESC
+    ORDER BY judgment.correction IS NULL AND judgment."correctCall" IS NULL,
+      judgment.highlights = '[]', judgment."firstLabelId" DESC
     LIMIT ${CANDIDATES}`
 }
 

@@ -8,6 +8,8 @@ import { lockDataset, type DatasetAddress } from '../datasets.js'
 import { followCases } from '../follow/follow-cases.js'
 import { findCase } from './view-case.js'
 
+const CLEARED_BY_NULL = ['failingStep', 'afterCut', 'correctCall', 'grades']
+
 /** Only the fields that are sent change. The origin never does, since erasure goes by it. */
 export async function editCase(
   tx: Models,
@@ -20,9 +22,13 @@ export async function editCase(
   await followCases(tx, [id])
   const held = await findCase(tx, datasetId, id)
   refuseOverwrite(was, held, fields)
-  const unknown = Object.keys(fields).find((field) => !(field in held))
+  const unknown = Object.keys(fields).find(
+    (field) => !(field in held || field in caseContent.shape),
+  )
   if (unknown) throw new HttpProblem(400, 'invalid', `A case has no field "${unknown}".`)
-  const content = parseOrRefuse(caseContent, { ...held, ...fields, origin: held.origin })
+  const edited: Record<string, unknown> = { ...held, ...fields, origin: held.origin }
+  for (const field of CLEARED_BY_NULL) edited[field] ??= undefined
+  const content = parseOrRefuse(caseContent, edited)
   requireSoundChecks(content.checks, 'checks')
 
   const row = await tx.case.findUniqueOrThrow({ where: { id }, omit: { content: true } })

@@ -5,5 +5,6 @@ import { PLACEHOLDER } from '../../../contract/masking.js'
 export function placeholdersIn(content: CaseContent): string[] {
   const { input, rootInput, toolResults, documents, answer, correction, checks } = content
   const tested = [input, rootInput, toolResults, documents, answer, correction, checks]
-  return [...new Set(JSON.stringify(tested).match(PLACEHOLDER))]
+  const calls = [content.afterCut, content.correctCall]
+  return [...new Set(JSON.stringify([tested, calls]).match(PLACEHOLDER))]
 }

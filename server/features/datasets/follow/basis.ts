@@ -10,8 +10,11 @@ export const FOLLOWED_FIELDS = [
   'tools',
   'toolResults',
   'documents',
+  'failingStep',
+  'afterCut',
   'answer',
   'correction',
+  'correctCall',
   'note',
   'highlights',
   'segments',
@@ -25,18 +28,20 @@ export const basis = z.object({
 })
 export type Basis = z.infer<typeof basis>
 
+const ABSENT = digestOf(undefined)
+
 export function basisOf(content: CaseContent): Basis {
   const fields = FOLLOWED_FIELDS.map((field) => [field, digestOf(content[field])] as const)
   return { fields: Object.fromEntries(fields), checks: {} }
 }
 
 export function editedFields(content: CaseContent, { fields }: Basis) {
-  return FOLLOWED_FIELDS.filter((field) => digestOf(content[field]) !== fields[field])
+  return FOLLOWED_FIELDS.filter((field) => digestOf(content[field]) !== (fields[field] ?? ABSENT))
 }
 
 /** The same for equal values, since the database does not keep the order of keys. */
 export function digestOf(value: unknown): string {
-  return rowKey(JSON.stringify(value, withSortedKeys))
+  return rowKey(JSON.stringify(value ?? null, withSortedKeys))
 }
 
 function withSortedKeys(_key: string, value: unknown): unknown {

@@ -3,7 +3,7 @@ import { Prisma, type Case as Row } from '../../../generated/prisma/client.js'
 import type { Models } from '../../../platform/database/types.js'
 import { enqueueSelected } from '../../../platform/jobs/enqueue.js'
 import type { SettledJudgment } from '../../labels/index.js'
-import { buildCases } from '../build-cases.js'
+import { buildCases, correctCallOf } from '../build-cases.js'
 import { basis as basisSchema, digestOf, editedFields, type Basis } from './basis.js'
 import { expectationOf, mergeJudgment, type Winner } from './merge-judgment.js'
 import { recallBasis } from './recall-basis.js'
@@ -102,7 +102,8 @@ function noteNewChecks(basis: Basis, stored: CaseContent, rubricsAreFor: CaseCon
 /** For an imported case whose trace has not arrived, so that its own text is all there is. */
 function withWordsOf(judgment: SettledJudgment, stored: CaseContent): CaseContent {
   const { verdict, note, correction, labelId, annotator } = judgment
-  return { ...stored, verdict, note, correction, origin: { ...stored.origin, labelId, annotator } }
+  const origin = { ...stored.origin, labelId, annotator }
+  return { ...stored, verdict, note, correction, correctCall: correctCallOf(judgment), origin }
 }
 
 /** Nobody has put work into it, so its rule could make it again as it is. */

@@ -6,9 +6,11 @@ import {
 } from '../../../contract/cases.js'
 import { cut } from '../../../platform/text/cut.js'
 import { applyCheck, isAboutTools, isExact } from '../grading/apply-check.js'
+import { goodSample } from '../grading/known-answers.js'
 import { isDraftedForOtherVerdict, noteLineOf } from '../grading/rubric.js'
 import { expectedAnswer } from '../grading/expected-answer.js'
 import { basisOf, digestOf, editedFields, FOLLOWED_FIELDS, type Basis } from './basis.js'
+import { isLookup, moveCut } from './move-cut.js'
 
 /** Who wins where a person and the judgment both changed a field. */
 export type Winner = 'judgment' | 'edits'
@@ -31,7 +33,10 @@ export function mergeJudgment(
   const changed = editedFields(judged, basis)
   const verdictChanged = changed.includes('verdict')
   // A correction or a note that was written for one verdict says nothing of the other.
-  const outdated = verdictChanged ? [...changed, 'correction', 'note', 'highlights'] : changed
+  const words = verdictChanged ? ['correction', 'correctCall', 'note', 'highlights'] : []
+  // Moving the cut changes no lookup, so it is no conflict with an edit of them.
+  const cutMoved = changed.includes('failingStep')
+  const outdated = [...changed.filter((field) => !(cutMoved && isLookup(field))), ...words]
   const clashing = edited.filter(
     (field) => outdated.includes(field) && digestOf(stored[field]) !== digestOf(judged[field]),
   )
@@ -40,7 +45,7 @@ export function mergeJudgment(
 
   const { labelId, annotator } = judged.origin
   const content: CaseContent = {
-    ...stored,
+    ...(cutMoved ? moveCut(stored, judged) : stored),
     ...Object.fromEntries(taken.map((field) => [field, judged[field]])),
     origin: { ...stored.origin, labelId, annotator },
     checks: [],
@@ -61,7 +66,8 @@ export function mergeJudgment(
 }
 
 export function expectationOf(content: CaseContent): string {
-  return digestOf([content.verdict, expectedAnswer(content)])
+  const calls = content.correctCall ? [content.correctCall] : []
+  return digestOf([content.verdict, expectedAnswer(content), ...calls])
 }
 
 /** A drafted rubric quotes the note, and follows it. Nothing, if the note that it quotes is gone. */
@@ -77,12 +83,21 @@ function withNewNote(check: Check, before: CaseContent, after: CaseContent): Che
 
 export function contradicts(check: Check, before: CaseContent, after: CaseContent): boolean {
   const verdictChanged = before.verdict !== after.verdict
-  if (isAboutTools(check)) return verdictChanged
+  const lostItsCall =
+    before.correctCall !== undefined && digestOf(before.correctCall) !== digestOf(after.correctCall)
   const wasApproved = expectedAnswer(before)
   const approved = expectedAnswer(after)
   if (!isExact(check)) {
     const lostItsAnswer = wasApproved !== null && wasApproved !== approved
-    return verdictChanged || lostItsAnswer || isDraftedForOtherVerdict(check.value, after)
+    return (
+      verdictChanged || lostItsAnswer || lostItsCall || isDraftedForOtherVerdict(check.value, after)
+    )
+  }
+  if (isAboutTools(check)) {
+    const toolCalls = goodSample(after)?.toolCalls
+    if (toolCalls) return applyCheck(check, { text: '', toolCalls }).passed === false
+    // A demand for a call has no backing once the right call is gone. A ban never came from it.
+    return verdictChanged || (lostItsCall && check.type !== 'tool_not_called')
   }
   if (approved !== null)
     return applyCheck(check, { text: approved, toolCalls: [] }).passed === false

@@ -1,11 +1,11 @@
 import type { CaseContent } from '../../../contract/cases.js'
 import type { Case as Row } from '../../../generated/prisma/client.js'
 import type { Models } from '../../../platform/database/types.js'
-import { buildCases, markedPassages, type Source } from '../build-cases.js'
+import { buildCases, correctCallOf, markedPassages, type Source } from '../build-cases.js'
 import { basisOf, digestOf, type Basis } from './basis.js'
 import { contradicts, expectationOf } from './merge-judgment.js'
 
-const WORDS = ['verdict', 'correction', 'note', 'highlights'] as const
+const WORDS = ['verdict', 'correction', 'correctCall', 'note', 'highlights'] as const
 
 /**
  * The basis of a case that came without one, as from a file. Unless its label revision is known, a word
@@ -28,8 +28,14 @@ export async function recallBasis(
       labelRevision: revision.revision,
       traceKey,
       annotator: '',
+      // The case may be from before its step was flagged.
+      failingStep: content.failingStep?.index ?? null,
     }
-    const words = { ...revision, highlights: markedPassages(source, content.answer ?? '') }
+    const words = {
+      ...revision,
+      correctCall: correctCallOf(revision),
+      highlights: markedPassages(source, content.answer ?? ''),
+    }
     const shared = WORDS.filter((word) => digestOf(words[word]) === digestOf(content[word]))
     return { source, words, shared }
   })
@@ -45,8 +51,8 @@ export async function recallBasis(
     basis.fields[word] = digestOf(wasSaid ? content[word] : origin.words[word])
   }
   // Its words may have been refreshed without its checks, so those have to be tried on them.
-  const expectations = history.map(({ words: { verdict, correction } }) =>
-    expectationOf({ ...content, verdict, correction }),
+  const expectations = history.map(({ words: { verdict, correction, correctCall } }) =>
+    expectationOf({ ...content, verdict, correction, correctCall }),
   )
   const earlier = expectations.find((other) => other !== expectationOf(content))
   for (const check of content.checks) {

@@ -1,7 +1,8 @@
 /** SQL: whether `judgment` meets the rule of `dataset`. A category means what it was merged into. */
 export const MEETS_RULE = `(
   judgment.verdict::text = coalesce(dataset.rule->>'verdict', judgment.verdict::text)
-  AND (dataset.rule->'withCorrection' = 'false' OR coalesce(judgment.correction, '') <> '')
+  AND (dataset.rule->'withCorrection' = 'false' OR coalesce(judgment.correction, '') <> ''
+    OR judgment."correctCall" IS NOT NULL)
   AND (dataset.rule->'categoryIds' = '[]' OR EXISTS (
     WITH RECURSIVE meant(id) AS (
       SELECT jsonb_array_elements_text(dataset.rule->'categoryIds')::uuid

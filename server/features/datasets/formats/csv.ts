@@ -24,6 +24,9 @@ export const JUDGEMENT_COLUMNS: Record<string, (row: CaseContent) => unknown> = 
   annotator: (row) => row.origin.annotator,
   labelId: (row) => row.origin.labelId,
   taxonomyVersion: (row) => row.origin.taxonomyVersion,
+  failingStep: (row) => row.failingStep,
+  afterCut: (row) => row.afterCut,
+  correctCall: (row) => row.correctCall,
 }
 
 const COLUMNS: Record<string, (row: Case) => unknown> = {

@@ -37,9 +37,26 @@ async function* readJudgements(models: Models, projectId: number): AsyncIterable
 
     const judged = await buildCases(models, projectId, judgments)
     yield judgments.map(
-      ({ traceKey, labelId, verdict, note, correction, traceId, annotator, categoryIds }) => {
+      ({
+        traceKey,
+        labelId,
+        verdict,
+        note,
+        correction,
+        correctCall,
+        traceId,
+        annotator,
+        categoryIds,
+      }) => {
         const origin = { traceId, annotator, labelId }
-        const content = judged.get(traceKey) ?? { verdict, input: [], note, correction, origin }
+        const content = judged.get(traceKey) ?? {
+          verdict,
+          input: [],
+          note,
+          correction,
+          correctCall: correctCall ?? undefined,
+          origin,
+        }
         return caseContent.parse({
           ...content,
           categories: categories.filter((category) => categoryIds.includes(category.id)),

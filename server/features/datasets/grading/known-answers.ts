@@ -76,11 +76,19 @@ export function knownVerdict(content: CaseContent, reply: Reply): CheckResult | 
 
 /** Whether the reply makes the call that the annotator gave as right, and no other new one. */
 export function takesCorrectAction(content: CaseContent, { toolCalls }: Reply): boolean {
-  const { correctCall, toolResults } = content
+  const { correctCall } = content
   if (!correctCall) return false
   const isCorrect = (call: ToolCall) => callFits(call, correctCall) === true
   const others = toolCalls.filter((call) => !isCorrect(call))
-  return toolCalls.some(isCorrect) && others.every(isAmong(toolResults))
+  return toolCalls.some(isCorrect) && others.every(isAmong(soundCalls(content)))
+}
+
+/** Those before the flagged call, with any that were asked for beside it and so are past the cut. */
+function soundCalls(content: CaseContent): ToolCall[] {
+  const flagged = flaggedCall(content)
+  const later = content.afterCut?.toolResults ?? []
+  const flaggedAt = flagged ? later.findIndex(isAmong([flagged])) : 0
+  return [...content.toolResults, ...later.slice(0, Math.max(0, flaggedAt))]
 }
 
 /** An answer whose verdict is known. A part is null where nobody said what it should be. */

@@ -1,4 +1,4 @@
-import type { Highlight, Verdict } from '../../../contract/labels.js'
+import type { Highlight, ToolCall, Verdict } from '../../../contract/labels.js'
 import type { JudgmentState } from '../../../generated/prisma/enums.js'
 import type { Taxonomy } from '../categories.js'
 
@@ -10,6 +10,7 @@ export interface StandingLabel {
   verdict: Verdict
   note: string | null
   correction: string | null
+  correctCall: ToolCall | null
   categoryIds: string[]
   highlights: Highlight[]
   failingStep: number | null
@@ -40,6 +41,7 @@ export interface DerivedJudgment {
   settledBy: string | null
   note: string | null
   correction: string | null
+  correctCall: ToolCall | null
   highlights: Highlight[]
   failingStep: number | null
   categoryIds: string[]
@@ -57,6 +59,7 @@ const UNSETTLED: Omit<DerivedJudgment, 'state'> = {
   settledBy: null,
   note: null,
   correction: null,
+  correctCall: null,
   highlights: [],
   failingStep: null,
   categoryIds: [],
@@ -104,7 +107,8 @@ export function deriveJudgment(opinions: Opinions, taxonomy: Taxonomy): DerivedJ
 
 /** Among labels that agree, one with a correction makes the better case. Else the first stays. */
 function fullest(labels: StandingLabel[]): StandingLabel | undefined {
-  return labels.find(({ correction }) => correction) ?? labels.find(({ note }) => note) ?? labels[0]
+  const corrected = labels.find(({ correction, correctCall }) => correction || correctCall)
+  return corrected ?? labels.find(({ note }) => note) ?? labels[0]
 }
 
 /** A label's words, with what it left out taken from the others. */
@@ -112,11 +116,17 @@ function wordsOf(label: StandingLabel, others: StandingLabel[]) {
   const all = [label, ...others]
   // Marks are offsets, which mean nothing in another text.
   const ofSameText = all.filter(({ pinnedDigest }) => pinnedDigest === label.pinnedDigest)
+  const failingStep = label.correctCall
+    ? label.failingStep
+    : (ofSameText.find((one) => one.failingStep !== null)?.failingStep ?? null)
+  // A right call stands in for one step, and says nothing of another.
+  const ofSameStep = ofSameText.filter((one) => one.failingStep === failingStep)
   return {
     note: all.find(({ note }) => note)?.note ?? null,
     correction: label.correction,
+    correctCall: ofSameStep.find(({ correctCall }) => correctCall)?.correctCall ?? null,
     highlights: ofSameText.find(({ highlights }) => highlights.length > 0)?.highlights ?? [],
-    failingStep: ofSameText.find(({ failingStep }) => failingStep !== null)?.failingStep ?? null,
+    failingStep,
   }
 }
 

@@ -17,7 +17,8 @@ export async function readOpinions(tx: Models, traceKeys: string[]): Promise<Tra
       'firstLabelId', min(own.id),
       'labels', coalesce(json_agg(json_build_object(
         'id', own.id, 'revision', own.revision, 'annotator', own.annotator, 'verdict', own.verdict,
-        'note', own.note, 'correction', own.correction, 'categoryIds', own."categoryIds",
+        'note', own.note, 'correction', own.correction, 'correctCall', own."correctCall",
+        'categoryIds', own."categoryIds",
         'highlights', own.highlights, 'failingStep', own."failingStep", 'needsSecond', own."needsSecond",
         'updatedAt', own."updatedAt" AT TIME ZONE 'UTC',
         'pinnedDigest', (SELECT md5(pinned::text) FROM "LabelRevision"

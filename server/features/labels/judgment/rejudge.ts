@@ -11,8 +11,8 @@ import { readOpinions, type TraceOpinions } from './read-opinions.js'
 const TRACES_AT_ONCE = 500
 
 const COLUMNS = `"traceId", "firstLabelId", state, verdict, "labelId", "labelRevision", annotator,
-  "settledBy", note, correction, highlights, "failingStep", "categoryIds", "unsortedIds", filed,
-  digest, "decidedAt", "waitingLabelId"`
+  "settledBy", note, correction, "correctCall", highlights, "failingStep", "categoryIds",
+  "unsortedIds", filed, digest, "decidedAt", "waitingLabelId"`
 const columnsOf = (table: string) => COLUMNS.replaceAll(/"?\w+"?/g, `${table}.$&`)
 
 // Followers are woken only for a judgment that differs, and are due at once, whatever the time.
@@ -82,7 +82,7 @@ function digestOf(judgment: DerivedJudgment): string | null {
   if (judgment.state !== 'settled') return null
   const { labelId, labelRevision, verdict, note, correction, highlights, failingStep } = judgment
   const words = [labelId, labelRevision, verdict, note, correction, highlights, failingStep]
-  return rowKey(JSON.stringify(words))
+  return rowKey(JSON.stringify([...words, judgment.correctCall]))
 }
 
 /** Rebuilds the judgments that the cache lacks, as it does after a migration. */

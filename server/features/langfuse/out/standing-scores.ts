@@ -1,3 +1,4 @@
+import type { ToolCall } from '../../../contract/labels.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { rowKey } from '../../../platform/database/row-key.js'
 import { eventsOfType, readEvents, standingVotes } from '../../events/index.js'
@@ -69,21 +70,34 @@ interface SettledJudgment {
   verdict: string
   note: string | null
   correction: string | null
+  correctCall: ToolCall | null
   categories: { id: string; name: string }[] | null
+}
+
+/** With a right call, it is an assistant's message in OpenAI's shape. */
+function correctedOutput({
+  correction,
+  correctCall,
+}: Pick<SettledJudgment, 'correction' | 'correctCall'>) {
+  if (!correctCall) return correction
+  const call = { name: correctCall.name, arguments: correctCall.arguments ?? '{}' }
+  const calls = [{ type: 'function', function: call }]
+  return JSON.stringify({ role: 'assistant', content: correction, tool_calls: calls })
 }
 
 async function labelScores(sql: Sql, keys: string[]): Promise<StandingScore[]> {
   const { rows } = await sql.query<SettledJudgment>(
-    `SELECT "traceKey", annotator, verdict, note, correction, (
+    `SELECT "traceKey", annotator, verdict, note, correction, "correctCall", (
        SELECT jsonb_agg(jsonb_build_object('id', category.id, 'name', category.name))
        FROM "Category" category WHERE category.id = ANY(judgment."categoryIds")) AS categories
      FROM "Judgment" judgment WHERE "traceKey" = ANY($1::uuid[]) AND state = 'settled'`,
     [keys],
   )
-  return rows.flatMap(({ traceKey, annotator, verdict, note, correction, categories }) => {
+  return rows.flatMap(({ traceKey, annotator, verdict, note, categories, ...corrected }) => {
     if (annotator.startsWith(IMPORTED)) return []
     const base = { traceKey, subject: '', verified: true }
     const scores: StandingScore[] = [{ ...base, kind: 'verdict', value: verdict, comment: note }]
+    const correction = correctedOutput(corrected)
     if (correction) scores.push({ ...base, kind: 'correction', value: correction })
     for (const { id, name } of categories ?? [])
       scores.push({ ...base, kind: 'category', subject: id, value: name })

@@ -2,6 +2,9 @@ import { css, html, nothing } from 'lit'
 import type { Label } from '../../../../../server/contract/labels.js'
 import type { TraceView } from '../../../../../server/contract/traces.js'
 import type { Category } from '../../../../../server/contract/taxonomy.js'
+import { correctCallLine } from '../../../traces/call-text.js'
+import { stepName } from '../../../traces/step-view.js'
+import { formStrings } from '../../form/strings.js'
 import { strings } from './strings.js'
 
 interface LabelCard {
@@ -13,7 +16,9 @@ interface LabelCard {
 }
 
 export function labelCard({ label, name, trace, categories, action }: LabelCard) {
-  const { verdict, note, correction, chosenCategoryIds, highlights } = label
+  const { verdict, note, correction, correctCall, failingStep, chosenCategoryIds, highlights } =
+    label
+  const step = failingStep === null ? undefined : trace?.steps[failingStep]
   const chips = categories
     .filter(({ id }) => chosenCategoryIds.includes(id))
     .map((category) => html`<span class="chip">${category.name}</span>`)
@@ -35,6 +40,8 @@ export function labelCard({ label, name, trace, categories, action }: LabelCard)
     </div>
     <p class=${note ? 'written' : 'muted'}>${note ?? strings.noNote}</p>
     ${chips.length > 0 ? html`<div class="row wrap">${chips}</div>` : nothing} ${passages}
+    ${step && html`<p>${formStrings.failingStep(Number(failingStep) + 1, stepName(step))}</p>`}
+    ${correctCall && html`<p class="written">${correctCallLine(correctCall)}</p>`}
     ${correction ? corrected : nothing}
   </div>`
 }
