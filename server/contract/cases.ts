@@ -58,8 +58,17 @@ const reply = z.object({ text: z.string(), toolCalls: z.array(toolCall).default(
 export type Reply = z.infer<typeof reply>
 
 /** A person's verdict on one reply. */
-export const personGrade = reply.extend({ verdict, by: z.string() })
+export const personGrade = reply.extend({
+  verdict,
+  by: z.string(),
+  /** A digest of what the case asked and expected. The grade counts only while that holds. */
+  against: z.string().optional(),
+})
 export type PersonGrade = z.infer<typeof personGrade>
+
+/** What one case keeps: how many grades, and how many characters of them as JSON. */
+export const MOST_GRADES = 100
+export const GRADES_ROOM = 500_000
 
 /** Why a case cannot tell good from bad: it passes its own bad answer, or fails its good one. */
 export const unable = z.enum(['passes_bad', 'fails_good'])
@@ -102,7 +111,7 @@ export const caseContent = z.object({
   /** Those that a person wrote or accepted. */
   checks: z.array(check).max(MOST_CHECKS).default([]),
   /** What people said of the answers that runs gave. */
-  grades: z.array(personGrade).optional(),
+  grades: z.array(personGrade).max(MOST_GRADES).optional(),
   critical: z.boolean().default(false),
   /** While the case follows a judgment, they are the judgment's. */
   categories: z

@@ -1,5 +1,7 @@
 import * as z from 'zod'
+import { caseContent } from './cases.js'
 import { pageQuery } from './common.js'
+import { verdict } from './labels.js'
 import { language } from './monitor.js'
 import { caseResult, gateMargin, gateMode, gateVerdict, resultStatus, runPins } from './runs.js'
 
@@ -17,7 +19,7 @@ const runSummary = runPins.extend({
   name: z.string().nullable(),
   author: z.string(),
   startedAt: z.string(),
-  /** Of the results as they were saved. An erasure does not change them. */
+  /** They follow people's grades. An erasure does not take its results out of them. */
   counts: z.record(resultStatus, z.int()),
 })
 export type RunSummary = z.output<typeof runSummary>
@@ -27,6 +29,8 @@ const storedRun = runSummary.extend({
   kind: runKind,
   /** A version of this project had its hash, and `dataset` and `datasetVersion` name it. */
   tied: z.boolean(),
+  /** Of this run's answers that both the judge and a person graded. */
+  agreement: z.object({ compared: z.int(), agreed: z.int() }),
 })
 export type StoredRun = z.output<typeof storedRun>
 
@@ -35,13 +39,64 @@ export const runQuery = pageQuery.extend({ kind: runKind.default('gate') })
 export const runPage = z.object({ runs: z.array(storedRun), nextCursor: z.string().nullable() })
 export type RunPage = z.output<typeof runPage>
 
+const grade = z.object({ verdict, by: z.string() })
+export type Grade = z.infer<typeof grade>
+
+/** `status` and `gradedBy` follow people's grades. Where one bears on it, `uploaded` has the file's. */
+const gradedResult = caseResult.extend({
+  grade: grade.optional(),
+  uploaded: caseResult.pick({ status: true, gradedBy: true, unable: true }).optional(),
+})
+export type GradedResult = z.output<typeof gradedResult>
+
+/** `GET /runs/{id}/grading`. The first two lists leave out what a person has graded. */
+export const gradingQuery = pageQuery.extend({
+  show: z.enum(['unchecked', 'judged', 'graded']).default('unchecked'),
+  caseId: z.string().optional(),
+})
+export type GradingQuery = z.output<typeof gradingQuery>
+
+const gradingItem = z.object({
+  result: gradedResult,
+  /** Null if it cannot be graded: it has no answer, or its case is gone, retired or on hold. */
+  case: caseContent
+    .extend({
+      rubric: z.string().nullable(),
+      approvedAnswer: z.string().nullable(),
+      standard: z.string(),
+    })
+    .nullable(),
+  /** Masking changed the answer, so its grade can match only in runs that are stored here. */
+  masked: z.boolean(),
+})
+export const gradingPage = z.object({
+  run: storedRun,
+  items: z.array(gradingItem),
+  total: z.int(),
+  nextCursor: z.string().nullable(),
+})
+export type GradingPage = z.output<typeof gradingPage>
+
+/** `PUT /runs/{id}/grades`. To change or take back a grade, send `was: {grade}` as you read it. */
+export const gradeChange = z.object({
+  caseId: z.string().min(1).max(256),
+  /** Null takes the grade back. */
+  verdict: verdict.nullable(),
+  /** The case's `standard`, so that the grade is refused if the case has changed since. */
+  against: z.string().optional(),
+})
+export type GradeChange = z.infer<typeof gradeChange>
+/** `dropped` counts the case's oldest grades that had to make room. */
+export const savedGrade = z.object({ grade: grade.nullable(), dropped: z.int() })
+export type SavedGrade = z.infer<typeof savedGrade>
+
 /** The dataset that holds the case now, if any does. */
 const heldIn = z.string().nullable()
 
 /** `GET /runs/{id}/results`, failures first. */
 export const resultPage = z.object({
   run: storedRun,
-  results: z.array(caseResult.extend({ dataset: heldIn })),
+  results: z.array(gradedResult.extend({ dataset: heldIn })),
   nextCursor: z.string().nullable(),
 })
 export type ResultPage = z.output<typeof resultPage>
@@ -75,8 +130,8 @@ const comparedCase = z.object({
   change: caseChange,
   critical: z.boolean(),
   categories: z.array(z.string()),
-  baseline: caseResult.nullable(),
-  candidate: caseResult.nullable(),
+  baseline: gradedResult.nullable(),
+  candidate: gradedResult.nullable(),
 })
 export type ComparedCase = z.output<typeof comparedCase>
 

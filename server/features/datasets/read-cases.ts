@@ -11,6 +11,7 @@ import type { Models } from '../../platform/database/types.js'
 import { pageOf, readCursor } from '../../platform/http/cursor.js'
 import { catchUp } from './follow/catch-up.js'
 import { CASES_WITH_JUDGMENTS, IS_BEHIND } from './follow/standing.js'
+import { standingGrades } from './grades.js'
 
 export interface CaseQuery {
   cursor?: string
@@ -101,5 +102,6 @@ function toCase({ id, split, retired, hold, ...row }: Row): Case {
   // The database reorders keys; parsing puts them back in the contract's order.
   const content = caseContent.parse(JSON.parse(row.content))
   if (row.categories) content.categories = JSON.parse(row.categories) as CaseContent['categories']
+  if (content.grades) content.grades = standingGrades(content)
   return { id, ...content, split, stale: hold !== null, retired }
 }

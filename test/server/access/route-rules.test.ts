@@ -187,6 +187,7 @@ test("another project's ids reach nothing", async () => {
     'monitor/incidents/:id/close': { reason: 'Theirs' },
     'judges/:id': { live: true },
     'runs/:id/smoke': { name: 'theirs' },
+    'runs/:id/grades': { caseId: 'theirs', verdict: 'pass' },
     'members/:userId': { role: 'lead' },
     'queues/:id': { name: 'Theirs', filter: {} },
     'datasets/:name/rule': { rule: null },

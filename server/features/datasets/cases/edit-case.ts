@@ -31,7 +31,9 @@ export async function editCase(
   const content = parseOrRefuse(caseContent, edited)
   requireSoundChecks(content.checks, 'checks')
 
-  const row = await tx.case.findUniqueOrThrow({ where: { id }, omit: { content: true } })
+  const row = await tx.case.findUniqueOrThrow({ where: { id } })
+  // The view leaves out the grades that do not stand now.
+  content.grades = caseContent.parse(row.content).grades
   if (row.labelId !== null && namesOf(held) !== namesOf(content)) {
     const detail = "This case's categories follow its judgment. File its trace instead."
     throw new HttpProblem(422, 'categories_follow_label', detail)

@@ -11,6 +11,7 @@ import { requireSoundChecks } from '../checks/validate.js'
 import { changeDatasets, ensureDataset, lockDataset, type DatasetAddress } from '../datasets.js'
 import { digestOf } from '../follow/basis.js'
 import { findCurrentDatasetId } from '../follow/catch-up.js'
+import { withGrades } from '../grades.js'
 import { splitOf } from './split.js'
 
 type Incoming = ReturnType<typeof toIncoming>
@@ -47,6 +48,7 @@ function toIncoming(
   const { traceId, conversationId } = content.origin
   // For a case that has no id, or whose id another dataset uses. A repeat gives the same one.
   const ownId = asUuid(rowKey(`case:${datasetId}:${id ?? JSON.stringify(content)}`))
+  if (content.grades) content.grades = withGrades(content, content.grades, []).grades
   return {
     id: id ?? ownId,
     ownId,
@@ -138,6 +140,9 @@ async function replace(tx: Models, held: Row, one: Incoming, ownLabelId: number 
   const labelId = ownLabelId ?? (traceKey === held.traceKey ? held.labelId : null)
   const stored = caseContent.parse(held.content)
   if (labelId !== null) stored.categories = content.categories
+  // A file from before a grade was given does not take it away.
+  if (stored.grades)
+    content.grades = withGrades(content, content.grades ?? [], stored.grades).grades
   const isSame = digestOf(stored) === digestOf(content)
   if (isSame && split === held.split && retired === held.retired) return false
 

@@ -109,6 +109,6 @@ function withWordsOf(judgment: SettledJudgment, stored: CaseContent): CaseConten
 /** Nobody has put work into it, so its rule could make it again as it is. */
 async function isUntouched(tx: Models, row: Row, content: CaseContent, basis: Basis) {
   if (row.retired || content.critical || content.checks.length > 0) return false
-  if (editedFields(content, basis).length > 0) return false
+  if (content.grades?.length || editedFields(content, basis).length > 0) return false
   return (await tx.incident.count({ where: { projectId: row.projectId, caseId: row.id } })) === 0
 }

@@ -38,6 +38,10 @@ function compareTexts(content: CaseContent, reply: Reply) {
   return { isExpected: matches[0], isJudged: matches[1] }
 }
 
+/** Whether `knownVerdict` took this from one of a case's `grades`. */
+export const restsOnGrade = ({ type, value }: CheckResult) =>
+  type === 'label' && / (passed|failed) this answer\.$/.test(value)
+
 /** What a person has said of this very answer, if anyone has. */
 export function knownVerdict(content: CaseContent, reply: Reply): CheckResult | undefined {
   const graded = content.grades?.findLast((grade) => isSameReply(reply, grade))

@@ -15,9 +15,14 @@ export function startDatasetHash() {
   }
 }
 
+/** Grades are left out, so that grading a run does not make it incomparable with the next. */
+export function ungradedHashOf(one: object): string {
+  return hashOf(JSON.stringify({ ...one, grades: undefined }))
+}
+
 /** The hash that a version with just these cases has. */
 export function datasetHashOf(cases: object[]): string {
   const hash = startDatasetHash()
-  for (const one of cases) hash.add(hashOf(JSON.stringify(one)))
+  for (const one of cases) hash.add(ungradedHashOf(one))
   return hash.finish()
 }

@@ -6,7 +6,7 @@ import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Database } from '../../../platform/database/types.js'
 import { holdOffJobs } from '../../../platform/jobs/run-batch.js'
 import { PAGE_SIZE, workingPages } from './case-pages.js'
-import { hashOf, startDatasetHash } from './dataset-hash.js'
+import { hashOf, startDatasetHash, ungradedHashOf } from './dataset-hash.js'
 import { withinQuotas } from './quotas.js'
 
 const ABANDONED_AFTER_MS = DAY_MS
@@ -36,8 +36,9 @@ export async function fillDraft(
       const { traceKey, followed } = page.following.get(id) ?? {}
       if (traceKey && followed) digests.set(traceKey, followed)
     }
-    for (const { hash } of await copyCases(context.db, draft.id, cases, position)) {
-      datasetHash.add(hash)
+    const copied = await copyCases(context.db, draft.id, cases, position)
+    for (const one of cases.filter(({ id }) => copied.has(id))) {
+      datasetHash.add(ungradedHashOf(one))
       caseCount += 1
     }
     position += cases.length
@@ -51,15 +52,15 @@ function copyCases({ pool }: Database, versionId: number, cases: Case[], after: 
   return inBatchTransaction(pool, async (sql) => {
     // An erasure holds this lock too, so it comes wholly before these copies or wholly after.
     await holdOffJobs(sql, 'derive')
-    const { rows } = await sql.query<{ hash: string }>(
+    const { rows } = await sql.query<{ id: string }>(
       `INSERT INTO "FrozenCase" ("versionId", position, "caseId", "traceKey", hash, json)
        SELECT $1, $2 + place, id, "traceKey", hash, json
        FROM unnest($3::uuid[], $4::text[], $5::text[]) WITH ORDINALITY AS page (id, hash, json, place)
        JOIN "Case" USING (id)
-       RETURNING hash`,
+       RETURNING "caseId"::text AS id`,
       [versionId, after, cases.map(({ id }) => id), texts.map(hashOf), texts],
     )
-    return rows
+    return new Set(rows.map(({ id }) => id))
   })
 }
 

@@ -46,6 +46,14 @@ async function stillHold(tx: Models, digests: FilledDraft['digests']): Promise<b
   return changed.length === 0
 }
 
+/** Equal dataset hashes leave this open, since grades and erasures do not change them. */
+async function holdsAllOf(tx: Models, versionId: number, draftId: number): Promise<boolean> {
+  const lacking = await tx.$queryRaw<unknown[]>`
+    SELECT hash FROM "FrozenCase" WHERE "versionId" = ${draftId}
+    EXCEPT SELECT hash FROM "FrozenCase" WHERE "versionId" = ${versionId} LIMIT 1`
+  return lacking.length === 0
+}
+
 /** Nothing, if a judgment changed after its case was copied: a version can never take it back. */
 async function publish(
   tx: Models,
@@ -59,9 +67,7 @@ async function publish(
     where: { datasetId, ...PUBLISHED },
     orderBy: { number: 'desc' },
   })
-  if (latest?.hash === contents.hash && (await describeVersion(tx, latest)).erased === 0) {
-    return latest
-  }
+  if (latest?.hash === contents.hash && (await holdsAllOf(tx, latest.id, id))) return latest
   const number = (latest?.number ?? 0) + 1
   return tx.datasetVersion.update({ where: { id }, data: { ...contents, number } })
 }

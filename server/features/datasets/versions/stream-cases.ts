@@ -2,6 +2,7 @@ import type { Case } from '../../../contract/cases.js'
 import type { CaseSelection } from '../../../contract/dataset-versions.js'
 import type { Context } from '../../../platform/context.js'
 import { findDatasetId, type DatasetAddress } from '../datasets.js'
+import { withLatestGrades } from '../grades.js'
 import { casePages, differingFrom } from './case-pages.js'
 import { findVersionId } from './find-version.js'
 
@@ -9,7 +10,7 @@ import { findVersionId } from './find-version.js'
 export async function selectCases(
   context: Context,
   address: DatasetAddress,
-  { version, since, split }: CaseSelection,
+  { version, since, split, grades }: CaseSelection,
 ): Promise<() => AsyncIterable<Case[]>> {
   const { db } = context
   const datasetId = await findDatasetId(db.prisma, address)
@@ -22,6 +23,7 @@ export async function selectCases(
       if (sinceId) {
         cases = (await differingFrom(db.pool, sinceId, cases)).map(({ evalCase }) => evalCase)
       }
+      if (versionId && grades === 'latest') cases = await withLatestGrades(context, cases)
       if (cases.length > 0) yield cases
     }
   }

@@ -109,7 +109,14 @@ function rowsOfColumn(rows: Row[], column: number | undefined): Row[] {
 
 /** What was asked and checked, without the variables that promptfoo adds to each evaluation. */
 function testOf({ testCase: { vars, assert } }: Row) {
-  const own = Object.entries(vars).filter(([name]) => !name.startsWith('_') && name !== 'sessionId')
+  // New grades must not make two runs incomparable.
+  const isExported = exportedCase.safeParse(vars.case).success
+  const asked = isExported
+    ? { ...vars, case: { ...(vars.case as object), grades: undefined } }
+    : vars
+  const own = Object.entries(asked).filter(
+    ([name]) => !name.startsWith('_') && name !== 'sessionId',
+  )
   return { vars: own.toSorted(([one], [other]) => (one < other ? -1 : 1)), assert }
 }
 

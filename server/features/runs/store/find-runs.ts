@@ -14,9 +14,11 @@ import { HttpProblem } from '../../../platform/http/problem.js'
 /** A row with no fingerprint lacks some of its results, and no reader may see it. */
 export const WHOLE = { fingerprint: { not: null } }
 
+/** As it was uploaded, before any grade. */
 export function describeRun({ id, kind, datasetId, summary }: Run): StoredRun {
   const described = JSON.parse(summary) as RunSummary
-  return { id, kind: runKind.parse(kind), tied: datasetId !== null, ...described }
+  const agreement = { compared: 0, agreed: 0 }
+  return { id, kind: runKind.parse(kind), tied: datasetId !== null, ...described, agreement }
 }
 
 export async function findRun(models: Models, projectId: number, id: number): Promise<Run> {
@@ -29,6 +31,7 @@ export async function listRuns(
   models: Models,
   projectId: number,
   { kind, cursor, limit }: { kind: RunKind; cursor?: string; limit: number },
+  withGrades: (run: Run) => Promise<{ run: StoredRun }>,
 ): Promise<RunPage> {
   const found = await models.run.findMany({
     where: { projectId, kind, id: { lt: readCursor(z.int32(), cursor) ?? undefined }, ...WHOLE },
@@ -36,5 +39,7 @@ export async function listRuns(
     take: limit + 1,
   })
   const { rows, nextCursor } = pageOf(found, limit, ({ id }) => id)
-  return { runs: rows.map(describeRun), nextCursor }
+  const runs: StoredRun[] = []
+  for (const row of rows) runs.push((await withGrades(row)).run)
+  return { runs, nextCursor }
 }

@@ -1,10 +1,9 @@
 import * as z from 'zod'
 import type { CaseResult } from '../../../contract/runs.js'
 import type { ResultPage } from '../../../contract/stored-runs.js'
-import type { Run } from '../../../generated/prisma/client.js'
 import type { Models, Sql } from '../../../platform/database/types.js'
 import { pageOf, readCursor } from '../../../platform/http/cursor.js'
-import { describeRun } from './find-runs.js'
+import type { GradedRun } from './apply-grades.js'
 import { isCaseId } from './write-results.js'
 
 const OUTLINES_AT_ONCE = 500
@@ -17,25 +16,32 @@ function outlineOf(result: CaseResult): CaseResult {
 }
 
 /** A run's results without their texts. */
-export async function readOutlines(sql: Sql, runId: number): Promise<CaseResult[]> {
+export async function readOutlines(sql: Sql, { run, graded }: GradedRun): Promise<CaseResult[]> {
   const results: CaseResult[] = []
   for (let after = 0; ;) {
     const { rows } = await sql.query<{ position: number; json: string }>(
       `SELECT position, json FROM "RunResult"
        WHERE "runId" = $1 AND position > $2 ORDER BY position LIMIT ${OUTLINES_AT_ONCE}`,
-      [runId, after],
+      [run.id, after],
     )
     for (const { position, json } of rows) {
-      results.push(outlineOf(JSON.parse(json) as CaseResult))
+      const result = JSON.parse(json) as CaseResult
+      results.push(outlineOf(graded.get(result.caseId) ?? result))
       after = position
     }
     if (rows.length < OUTLINES_AT_ONCE) return results
   }
 }
 
-export async function readResultsOf(models: Models, runId: number, caseIds: string[]) {
+export async function readResultsOf(models: Models, { run, graded }: GradedRun, caseIds: string[]) {
+  const runId = run.id
   const rows = await models.runResult.findMany({ where: { runId, caseId: { in: caseIds } } })
-  return new Map(rows.map(({ caseId, json }) => [caseId, JSON.parse(json) as CaseResult]))
+  return new Map(
+    rows.map(({ caseId, json }) => [
+      caseId,
+      graded.get(caseId) ?? (JSON.parse(json) as CaseResult),
+    ]),
+  )
 }
 
 /** The name of each case's dataset, for the cases that the project still holds. */
@@ -49,7 +55,8 @@ export async function datasetsOf(models: Models, projectId: number, caseIds: str
 
 export async function listResults(
   models: Models,
-  run: Run,
+  projectId: number,
+  { run, graded }: GradedRun,
   { cursor, limit }: { cursor?: string; limit: number },
 ): Promise<ResultPage> {
   const found = await models.runResult.findMany({
@@ -59,10 +66,10 @@ export async function listResults(
   })
   const { rows, nextCursor } = pageOf(found, limit, ({ position }) => position)
   const ids = rows.map(({ caseId }) => caseId)
-  const datasets = await datasetsOf(models, run.projectId, ids)
+  const datasets = await datasetsOf(models, projectId, ids)
   const results = rows.map(({ caseId, json }) => ({
-    ...(JSON.parse(json) as CaseResult),
+    ...(graded.get(caseId) ?? (JSON.parse(json) as CaseResult)),
     dataset: datasets.get(caseId) ?? null,
   }))
-  return { run: describeRun(run), results, nextCursor }
+  return { run, results, nextCursor }
 }

@@ -4,10 +4,14 @@ import { evalCalls, runFile } from '../../../contract/runs.js'
 import {
   comparison,
   comparisonQuery,
+  gradeChange,
+  gradingPage,
+  gradingQuery,
   resultPage,
   runPage,
   runParams,
   runQuery,
+  savedGrade,
   savedRun,
   smokeProposal,
 } from '../../../contract/stored-runs.js'
@@ -16,9 +20,11 @@ import type { Context } from '../../../platform/context.js'
 import { CURATE, OVERSEE, route, type Route } from '../../../platform/http/route.js'
 import type { ScreenFor } from '../../traces/index.js'
 import { recordEvalCalls } from '../canary/traffic.js'
+import { gradeRun, openGrades } from './apply-grades.js'
 import { compareRuns } from './compare-runs.js'
 import { discardRun } from './delete-runs.js'
 import { findRun, listRuns } from './find-runs.js'
+import { listForGrading, saveGrade } from './grade-by-hand.js'
 import { listResults } from './read-results.js'
 import { saveRun } from './save-run.js'
 import { makeSmokeSet, proposeSmokeSet } from './smoke-set.js'
@@ -65,7 +71,8 @@ export function storedRunRoutes(context: Context, screenFor: ScreenFor): Route[]
       rule: OVERSEE,
       query: runQuery,
       reply: runPage,
-      handle: ({ caller, query }) => listRuns(db.prisma, caller.projectId, query),
+      handle: async ({ caller: { projectId }, query }) =>
+        listRuns(db.prisma, projectId, query, await openGrades(context, projectId)),
     }),
     route({
       method: 'delete',
@@ -87,8 +94,33 @@ export function storedRunRoutes(context: Context, screenFor: ScreenFor): Route[]
       params: runParams,
       query: pageQuery,
       reply: resultPage,
+      async handle({ caller, params, query }) {
+        const graded = await gradeRun(context, await runOf(caller, params))
+        return listResults(db.prisma, caller.projectId, graded, query)
+      },
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/runs/:id/grading',
+      summary: "List a run's answers for a person to grade, each with its case",
+      rule: OVERSEE,
+      params: runParams,
+      query: gradingQuery,
+      reply: gradingPage,
       handle: async ({ caller, params, query }) =>
-        listResults(db.prisma, await runOf(caller, params), query),
+        listForGrading(context, await runOf(caller, params), query),
+    }),
+    route({
+      method: 'put',
+      path: '/api/v1/runs/:id/grades',
+      summary: 'Grade an answer, or take the grade back, in every run that gave it',
+      rule: CURATE,
+      params: runParams,
+      body: gradeChange,
+      takesWas: true,
+      reply: savedGrade,
+      handle: async ({ caller, params, body, was }) =>
+        saveGrade(context, await runOf(caller, params), { ...body, by: actorOf(caller), was }),
     }),
     route({
       method: 'get',
@@ -99,7 +131,7 @@ export function storedRunRoutes(context: Context, screenFor: ScreenFor): Route[]
       query: comparisonQuery,
       reply: comparison,
       handle: async ({ caller, params, query }) =>
-        compareRuns(db, await runOf(caller, params), query),
+        compareRuns(context, await runOf(caller, params), query),
     }),
     route({
       method: 'get',

@@ -3,9 +3,10 @@ import type { AddedCases } from '../../../contract/datasets.js'
 import type { SmokeProposal } from '../../../contract/stored-runs.js'
 import type { Run } from '../../../generated/prisma/client.js'
 import type { Context } from '../../../platform/context.js'
-import type { Database, Models } from '../../../platform/database/types.js'
+import type { Models } from '../../../platform/database/types.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
-import { catchUp, importCases, readUsableCases } from '../../datasets/index.js'
+import { importCases, readUsableCases } from '../../datasets/index.js'
+import { openGrades } from './apply-grades.js'
 import { WHOLE } from './find-runs.js'
 import { readOutlines } from './read-results.js'
 import { isCaseId } from './write-results.js'
@@ -14,10 +15,11 @@ const RECENT_RUNS = 5
 const FEWEST_RUNS = 2
 const CASES_AT_ONCE = 250
 
-async function passedByAll({ pool }: Database, runs: Run[]): Promise<string[]> {
+async function passedByAll(context: Context, projectId: number, runs: Run[]): Promise<string[]> {
+  const withGrades = await openGrades(context, projectId)
   const passes = new Map<string, number>()
-  for (const { id } of runs) {
-    for (const { caseId, status } of await readOutlines(pool, id)) {
+  for (const run of runs) {
+    for (const { caseId, status } of await readOutlines(context.db.pool, await withGrades(run))) {
       if (status === 'pass') passes.set(caseId, (passes.get(caseId) ?? 0) + 1)
     }
   }
@@ -27,14 +29,13 @@ async function passedByAll({ pool }: Database, runs: Run[]): Promise<string[]> {
 /** The working cases that the latest runs of this run's dataset all passed, in batches. */
 async function findSteadyCases(context: Context, { projectId, datasetId, datasetHash }: Run) {
   const { db } = context
-  await catchUp(context, { projectId })
   const sameDataset = [{ datasetHash }, ...(datasetId === null ? [] : [{ datasetId }])]
   const runs = await db.prisma.run.findMany({
     where: { projectId, kind: 'gate', OR: sameDataset, ...WHOLE },
     orderBy: { id: 'desc' },
     take: RECENT_RUNS,
   })
-  const ids = runs.length < FEWEST_RUNS ? [] : await passedByAll(db, runs)
+  const ids = runs.length < FEWEST_RUNS ? [] : await passedByAll(context, projectId, runs)
   const batches: { datasetId: number; ids: string[] }[] = []
   for (let start = 0; start < ids.length; start += CASES_AT_ONCE) {
     const held = await db.prisma.case.findMany({
