@@ -2,6 +2,7 @@ import { Presets, SingleBar } from 'cli-progress'
 import type { CaseResult, RunFile } from '../contract/runs.js'
 import { rubricOf } from '../features/datasets/index.js'
 import { rubricGrader, rubricJudgeVersion } from '../features/runs/judge/grade-rubric.js'
+import { withVerdictCache } from '../features/runs/judge/verdict-cache.js'
 import { hideSecrets } from '../features/runs/runner/call-target.js'
 import { runCases, TargetError } from '../features/runs/runner/index.js'
 import { withRetries, type RetryOptions } from '../features/runs/runner/with-retries.js'
@@ -10,6 +11,7 @@ import { askEndpoint, ModelBusy } from '../platform/model/ask.js'
 import { loadCases } from './run-cases.js'
 import type { RunConfig } from './run-config.js'
 import { callReporter, evalCaller } from './run-traffic.js'
+import { openVerdictFile } from './run-verdicts.js'
 
 const BAR = '{bar} {value}/{total} cases, {failed} failed, {errors} errors'
 
@@ -18,6 +20,13 @@ export async function runDataset(config: RunConfig): Promise<RunFile> {
   const { cases, ...pins } = await loadCases(config)
   const startedAt = new Date().toISOString()
   const patience = { retries: config.retries, timeoutMs: config.timeoutSeconds * 1000 }
+  const cachedJudge =
+    judge &&
+    withVerdictCache(
+      patientGrader(judge, patience),
+      [judge.baseUrl, rubricJudgeVersion(judge.model)],
+      await openVerdictFile(config),
+    )
 
   // The bar draws only on a terminal.
   const bar = new SingleBar({ format: BAR }, Presets.shades_classic)
@@ -29,7 +38,7 @@ export async function runDataset(config: RunConfig): Promise<RunFile> {
     concurrency,
     repeats,
     call: evalCaller(config, reporter.report),
-    judge: judge && patientGrader(judge, patience),
+    judgeOf: cachedJudge && (() => cachedJudge),
     onResult({ status }) {
       if (status === 'fail') seen.failed += 1
       if (status === 'error') seen.errors += 1

@@ -21,6 +21,7 @@ export const TRACE_TABLES = [
   { name: null, table: 'FrozenCase', column: 'traceKey' },
   { name: null, table: 'RunResult', column: 'traceKey' },
   { name: null, table: 'JudgeVerdict', column: 'traceKey' },
+  { name: null, table: 'JudgeCache', column: 'traceKey' },
   { name: null, table: 'Outbox', column: 'traceKey' },
   { name: null, table: 'LangfuseScore', column: 'traceKey' },
   { name: null, table: 'Question', column: 'traceKey' },

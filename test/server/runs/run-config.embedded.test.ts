@@ -1,7 +1,7 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { afterAll, expect, test } from 'vitest'
+import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { readRunConfig } from '../../../server/cli/run-config.js'
 import { runDataset } from '../../../server/cli/run-dataset.js'
 import { user } from '../../support/builders.js'
@@ -66,4 +66,29 @@ test('a judge grades rubrics, and its key stays out of the run', async () => {
   expect(made.results).toMatchObject([
     { status: 'fail', checks: [{ reason: 'Rude, says [hidden].' }] },
   ])
+})
+
+test('a judge is asked once about each answer, across runs and after a crash', async () => {
+  const judge = await startStandIn()
+  onTestFinished(() => judge.close())
+  const yaml = (model) =>
+    `${ECHO}retries: 0\njudge: { baseUrl: "${judge.url}", model: ${model}, key: "\${KEY}" }`
+  const checks = [{ type: 'rubric', value: 'Is polite.' }]
+  const asked = async (model, ...questions) => {
+    judge.requests.length = 0
+    const cases = questions.map((question, id) => ({ id, input: [user(question)], checks }))
+    const { results } = await run(yaml(model), cases, { KEY: 'sk-private-key' })
+    return [judge.requests.length, ...results.map(({ status }) => status)]
+  }
+  const file = join(folder, '.tellback-verdicts.jsonl')
+
+  judge.respond = (response) => response.writeHead(500).end()
+  expect(await asked('one', 'Good day')).toEqual([1, 'error'])
+  judge.respond = completion('{"reason":"Fine, sk-private-key.","passed":true}')
+  expect(await asked('one', 'Good day', 'Good day')).toEqual([1, 'pass', 'pass'])
+  appendFileSync(file, '\n{"key":"cut sho')
+  expect(await asked('one', 'Good day', 'Good night')).toEqual([1, 'pass', 'pass'])
+  expect(await asked('one', 'Good day', 'Good night')).toEqual([0, 'pass', 'pass'])
+  expect(await asked('two', 'Good day')).toEqual([1, 'pass'])
+  expect(readFileSync(file, 'utf8')).not.toMatch(/Good|polite|sk-private/)
 })

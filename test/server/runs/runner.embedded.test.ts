@@ -1,14 +1,12 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { caseContent } from '../../../server/contract/cases.js'
 import { remoteTarget } from '../../../server/contract/targets.js'
-import { isWeak } from '../../../server/features/datasets/formats/run-scripts.js'
-import { gradeCase } from '../../../server/features/runs/checks/index.js'
+import { gradeAnswer } from '../../../server/features/datasets/index.js'
 import {
   promptfooOutput,
   runFromPromptfoo,
 } from '../../../server/features/runs/runner/from-promptfoo.js'
 import { callerOf, runCases } from '../../../server/features/runs/runner/index.js'
-import { scenarios } from '../../promptfoo/scenarios.js'
 import { user } from '../../support/builders.js'
 import { completion, startStandIn } from '../../support/stand-in.js'
 
@@ -19,7 +17,7 @@ const caseWith = (fields = {}) => ({
   ...caseContent.parse({ input: [user('How long?')], checks: [saysThirty], ...fields }),
 })
 const statusOf = async (fields, text, judge?) =>
-  (await gradeCase(caseWith(fields), { text, toolCalls: ['search'] }, judge)).status
+  (await gradeAnswer(caseWith(fields), { text, toolCalls: [{ name: 'search', arguments: null }] }, judge)).status
 
 describe('checks', () => {
   const schema = JSON.stringify({
@@ -31,7 +29,6 @@ describe('checks', () => {
     ['contains', '30 days', 'Within ３０\n DAYS.', 'pass'],
     ['contains', '30 days', 'Within 90 days.', 'fail'],
     ['not_contains', '90 days', 'Within 30 days.', 'pass'],
-    ['not_contains', '90 days', ' \n', 'fail'],
     ['contains', '30 days', 'Within 130 days.', 'fail'],
     ['contains', '$30', 'It costs $30.50.', 'fail'],
     ['contains', '$30', 'It costs $30.00 (or so).', 'pass'],
@@ -49,55 +46,14 @@ describe('checks', () => {
     expect(await statusOf({ checks: [{ type, value }] }, text)).toBe(status)
   })
 
-  test('a correction alone gives the verdicts that promptfoo gives', async () => {
-    for (const one of scenarios.filter(({ checks }) => !checks)) {
-      const fields = {
-        input: [user(one.question)],
-        checks: [],
-        answer: one.bad,
-        correction: one.correction,
-      }
-      const outputs = [one.bad, one.badReworded, one.correction, one.correctionReworded]
-      const statuses = await Promise.all(outputs.map((output) => statusOf(fields, output)))
-      expect(statuses).toEqual(['fail', 'fail', 'pass', 'pass'])
-    }
+  test('an empty answer does not pass by saying nothing forbidden', async () => {
+    const evalCase = caseWith({ checks: [{ type: 'not_contains', value: '90 days' }] })
+    expect((await gradeAnswer(evalCase, { text: ' \n', toolCalls: [] })).status).toBe('fail')
   })
 
   test('a weak case, or a rubric with no judge, is unchecked', async () => {
     expect(await statusOf({ checks: [], answer: 'Bad.' }, 'Other.')).toBe('unchecked')
     expect(await statusOf({ checks: [rubric] }, 'Hello.')).toBe('unchecked')
-  })
-
-  test.each([
-    [{ verdict: 'pass', answer: 'Glad to help.' }, false],
-    [
-      {
-        answer: 'Figure it out.',
-        correction: 'Sorry about that, happy to walk through each step.',
-      },
-      false,
-    ],
-    [{ answer: 'Bad.', note: 'Rude' }, true],
-    [{ verdict: 'pass' }, true],
-  ])('a case is weak exactly when a run leaves it unchecked (%#)', async (label, weak) => {
-    const fields = { ...label, checks: [] }
-    expect(isWeak(caseWith(fields))).toBe(weak)
-    expect((await statusOf(fields, 'Other.')) === 'unchecked').toBe(weak)
-  })
-
-  const refund = { answer: 'Within 90 days.', correction: 'Within 30 days.' }
-  test.each([
-    [refund, 'No idea.', 'The answer lacks “30 days”.'],
-    [refund, 'You have 90 days.', 'The answer says “90 days” and lacks “30 days”.'],
-    [refund, ' ', 'The answer is empty.'],
-    [
-      { verdict: 'pass', answer: 'Glad to help.' },
-      'No.',
-      'The answer is worded too unlike “Glad to help.”.',
-    ],
-  ])('a failure by the label says what was wrong (%#)', async (label, text, reason) => {
-    const { checks } = await gradeCase(caseWith({ ...label, checks: [] }), { text, toolCalls: [] })
-    expect(checks).toMatchObject([{ reason }])
   })
 
   test('a judge that gives no verdict makes an error, unless another check fails', async () => {

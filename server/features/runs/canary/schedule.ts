@@ -3,6 +3,7 @@ import { HOUR_MS, MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import type { ScreenFor } from '../../traces/index.js'
+import { forgetOldVerdicts } from '../judge/project-judge.js'
 import { sendCases, setupOf } from './send-cases.js'
 import { forgetOldCalls } from './traffic.js'
 
@@ -76,6 +77,7 @@ export function scheduleCanaries(context: Context, screenFor: ScreenFor) {
 
   jobs.every('start-canaries', MINUTE_MS, async (sql) => {
     await forgetOldCalls(sql, clock.now())
+    await forgetOldVerdicts(sql, clock.now())
     starting = startDue().catch(report)
   })
 

@@ -3,11 +3,9 @@ import type { CaseResult } from '../../../contract/runs.js'
 import type { Canary } from '../../../generated/prisma/client.js'
 import type { Context } from '../../../platform/context.js'
 import { rowKey } from '../../../platform/database/row-key.js'
-import { askModel } from '../../../platform/model/ask-model.js'
-import { describeEndpoint } from '../../../platform/model/endpoint.js'
 import { rubricOf, streamCases } from '../../datasets/index.js'
 import type { ScreenFor } from '../../traces/index.js'
-import { rubricGrader, rubricJudgeVersion } from '../judge/grade-rubric.js'
+import { projectJudge } from '../judge/project-judge.js'
 import { runCases, type CallTarget } from '../runner/index.js'
 import { saveRun } from '../store/save-run.js'
 import { canaryCaller, openTarget } from './target.js'
@@ -43,9 +41,9 @@ export async function sendCases(
   const { projectId, dataset, version, datasetHash } = canary
   const startedAt = context.clock.now().toISOString()
   const target = await openTarget(context, canary)
-  const callTarget = canaryCaller(context, projectId, target, await screenFor(projectId))
-  const { model: judge } = await describeEndpoint(context, projectId)
-  const grade = rubricGrader((question) => askModel(context, projectId, question, judge))
+  const screen = await screenFor(projectId)
+  const callTarget = canaryCaller(context, projectId, target, screen)
+  const judge = await projectJudge(context, projectId, screen)
 
   let answered = 0
   let hasRubrics = false
@@ -60,10 +58,10 @@ export async function sendCases(
     ...PACE,
     call,
     signal,
-    judge: judge ? grade : undefined,
+    judgeOf: judge?.judgeOf,
   })
 
-  const judgeVersion = judge && hasRubrics ? rubricJudgeVersion(judge) : null
+  const judgeVersion = judge && hasRubrics ? judge.version : null
   const pins = { datasetHash, dataset, datasetVersion: version, judgeVersion, repeats: 1 }
   const model = target.type === 'openai' ? target.model : null
   const { id } = await saveRun(

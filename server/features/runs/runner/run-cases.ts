@@ -12,7 +12,7 @@ export interface RunOptions extends RetryOptions {
   call: CallTarget
   concurrency: number
   repeats: number
-  judge?: Judge
+  judgeOf?: (evalCase: Case) => Judge
   onResult?: (result: CaseResult) => void
 }
 
@@ -21,7 +21,7 @@ export function runCases(
   cases: Case[] | AsyncIterable<Case[]>,
   options: RunOptions,
 ): Promise<CaseResult[]> {
-  const { call, concurrency, repeats, judge, onResult, signal } = options
+  const { call, concurrency, repeats, judgeOf, onResult, signal } = options
   const ask = withRetries(options)
 
   async function attempt(evalCase: Case): Promise<CaseResult> {
@@ -34,7 +34,7 @@ export function runCases(
     }
     try {
       const { reply, latencyMs } = await ask((deadline) => call(evalCase, deadline))
-      const grade = await gradeAnswer(evalCase, reply, judge)
+      const grade = await gradeAnswer(evalCase, reply, judgeOf?.(evalCase))
       const toolCalls = reply.toolCalls.length > 0 ? reply.toolCalls : undefined
       return { ...about, ...grade, output: reply.text, toolCalls, latencyMs }
     } catch (error) {

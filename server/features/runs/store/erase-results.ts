@@ -19,8 +19,12 @@ export async function eraseResults(sql: Sql, projectId: number, traceKeys: strin
     [traceKeys, '^[0-9a-f-]{36}$'],
   )
   const ids = rows.map(({ id }) => id)
+  const caseKeys = ids.map((id) => caseKeyOf(projectId, id))
   await sql.query('INSERT INTO "Tombstone" SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING', [
-    ids.map((id) => caseKeyOf(projectId, id)),
+    caseKeys,
+  ])
+  await sql.query('DELETE FROM "JudgeCache" WHERE "caseKey" = ANY($1::uuid[])', [
+    caseKeys,
   ])
   await sql.query(
     `DELETE FROM "RunResult" USING "Run" run
