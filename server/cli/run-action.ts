@@ -1,7 +1,7 @@
 import { access, constants, mkdir, stat, writeFile } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import * as z from 'zod'
-import type { ResultStatus, RunFile } from '../contract/runs.js'
+import type { RunFile } from '../contract/runs.js'
 import { promptfooOutput, runFromPromptfoo } from '../features/runs/runner/from-promptfoo.js'
 import { describeIssues } from '../platform/http/problem.js'
 import { StartError } from '../platform/start-error.js'
@@ -9,6 +9,7 @@ import { callServer } from './client.js'
 import { readJsonFile, readRunFile } from './read-run-file.js'
 import { readRunConfig } from './run-config.js'
 import { runDataset } from './run-dataset.js'
+import { summaryOf } from './run-summary.js'
 
 export interface RunFlags {
   config: string
@@ -73,22 +74,6 @@ async function requireWritable(path: string): Promise<void> {
   const found = await stat(path).catch(() => null)
   if (found?.isDirectory()) throw new StartError(`Cannot write ${path}: it is a folder.`)
   await access(found ? path : dirname(path), constants.W_OK).catch(cannotWrite(path))
-}
-
-function summaryOf({ results }: RunFile): string[] {
-  const count = (wanted: ResultStatus) => results.filter(({ status }) => status === wanted).length
-  const lines = [
-    `Cases: ${results.length}. Passed: ${count('pass')}, failed: ${count('fail')}, errors: ${count('error')}, unchecked: ${count('unchecked')}.`,
-  ]
-  const firstError = results.find(({ error }) => error)?.error
-  if (firstError) lines.push(`First error: ${firstError.replaceAll(/\p{Cc}+/gu, ' ')}`)
-  const unjudged = results.filter(({ checks }) =>
-    checks.some(({ type, passed }) => type === 'rubric' && passed === null),
-  )
-  if (unjudged.length > 0)
-    lines.push(`Cases with a rubric that no judge graded: ${unjudged.length}.`)
-  if (count('unchecked') > 0) lines.push('An unchecked case needs a correction or a check.')
-  return lines
 }
 
 async function upload(finished: RunFile): Promise<void> {

@@ -33,7 +33,7 @@ test("an erasure takes a case's verdicts, even one that the judge is still givin
   expect([model.requests.length, (await kept()).length]).toEqual([1, 1])
 
   model.respond = async (response) => {
-    await app.api('POST', '/api/v1/erasures', { userId: 'ann' })
+    await app.api('POST', '/api/v1/erasures', { userId: 'ann', confirm: true })
     approve(response)
   }
   expect((await grade('Thank you.')).status).toBe('pass')

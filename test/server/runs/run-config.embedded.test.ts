@@ -4,6 +4,8 @@ import { join } from 'node:path'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
 import { readRunConfig } from '../../../server/cli/run-config.js'
 import { runDataset } from '../../../server/cli/run-dataset.js'
+import { summaryOf } from '../../../server/cli/run-summary.js'
+import { JUDGE_LINE } from '../../../server/contract/runs.js'
 import { user } from '../../support/builders.js'
 import { completion, startStandIn } from '../../support/stand-in.js'
 
@@ -91,4 +93,25 @@ test('a judge is asked once about each answer, across runs and after a crash', a
   expect(await asked('one', 'Good day', 'Good night')).toEqual([0, 'pass', 'pass'])
   expect(await asked('two', 'Good day')).toEqual([1, 'pass'])
   expect(readFileSync(file, 'utf8')).not.toMatch(/Good|polite|sk-private/)
+})
+
+test('the summary names what was not graded, and its line sets a judge', async () => {
+  const input = [user('Hi')]
+  const rubric = [{ type: 'rubric', value: 'Is polite.' }]
+  const cases = [
+    ...[1, 2, 3, 4, 5, 6].map((id) => ({ id, input, checks: rubric })),
+    { id: 'bare', input },
+    { id: 'odd', input, correction: '30 days', checks: [{ type: 'contains', value: '90' }] },
+  ]
+  expect(summaryOf(await run(ECHO, cases))).toEqual([
+    'Cases: 8. Passed: 0, failed: 0, errors: 0, unchecked: 7, unable to tell: 1.',
+    `Unchecked for want of a judge: 6 (1, 2, 3, 4, 5 and 1 more). To grade rubrics, add this line to tellback.yaml:\n${JUDGE_LINE}`,
+    expect.stringContaining('good answer fails: 1 (odd)'),
+    expect.stringContaining('nothing to grade by: 1 (bare)'),
+  ])
+
+  const path = join(folder, 'tellback.yaml')
+  writeFileSync(path, ECHO + JUDGE_LINE)
+  const { judge } = await readRunConfig(path, { OPENAI_API_KEY: 'sk-private-key' })
+  expect(judge).toMatchObject({ key: 'sk-private-key' })
 })

@@ -4,7 +4,7 @@ import OpenAI from 'openai'
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import * as z from 'zod'
 import { caseContent } from '../../../server/contract/cases.js'
-import { callerOf } from '../../../server/features/runs/runner/index.js'
+import { callerOf, runCases } from '../../../server/features/runs/runner/index.js'
 import { user } from '../../support/builders.js'
 import { startStandIn } from '../../support/stand-in.js'
 
@@ -64,6 +64,13 @@ test("reads an AI SDK agent's words, calls and trace id, without its reasoning",
 test('an AI SDK agent whose model fails midway gives an error', async () => {
   serveAgent([...part('text', '30'), { type: 'error', error: new Error('overloaded') }])
   await expect(call()).rejects.toThrow('The stream reported an error')
+})
+
+test('an AI SDK text stream whose model is down gives an error, not an empty answer', async () => {
+  const model = new MockLanguageModelV3({ doStream: () => Promise.reject(new Error('down')) })
+  app.respond = (response) =>
+    streamText({ model, prompt: 'Hi', onError() {} }).pipeTextStreamToResponse(response)
+  await expect(call()).rejects.toThrow('The reply is empty.')
 })
 
 test('reads chat chunks as the openai package does, and as it relays them', async () => {
@@ -151,6 +158,15 @@ test('a dropped connection is an error, and its trace is still known', async () 
   let traceId
   await expect(call({}, { onTraceId: (id) => (traceId = id) })).rejects.toThrow('broke off')
   expect(traceId).toBe('trace-2')
+})
+
+test('a stream that hangs midway is an error', async () => {
+  app.respond = (response) => response.write(sse(chunk({ content: '30 days' })))
+  const options = { concurrency: 1, repeats: 1, retries: 0, timeoutMs: 200 }
+  const caller = callerOf({ type: 'http', url: app.url }, fetch)
+  expect(await runCases([evalCase], { ...options, call: caller })).toMatchObject([
+    { status: 'error', error: 'No answer within 0.2 s.' },
+  ])
 })
 
 test('a stream that never ends is cut off at the size limit', async () => {

@@ -118,7 +118,7 @@ describe('running', () => {
   test.each([
     [{}, reply(200, '{"documents":["30 days"]}'), /Set answerPath/],
     [{}, reply(200, '<!DOCTYPE html>30 days'), /web page/],
-    [{}, reply(200, 'data: 30 days', { 'content-type': 'text/event-stream' }), /event stream/],
+    [{}, reply(200, 'data: 30 days\n\n', { 'content-type': 'text/event-stream' }), /event stream/],
     [{}, reply(302, '', { location: '/elsewhere' }), /302/],
     [{ answerPath: 'a.0' }, reply(200, '{"b":"30 days"}'), /nothing at a\.0/],
   ])('a reply that is no answer is an error (%#)', async (target, respond, cause) => {

@@ -52,6 +52,8 @@ export function callerOf(target: RemoteTarget, send: typeof fetch, marks: Marks 
 
 /** Checks on an envelope, or on a sign-in page, would give verdicts that mean nothing. */
 function readWhole(body: string, type: string, paths: ReplyPaths): Reply {
+  // The AI SDK's text stream says nothing else when its model is down.
+  if (body === '') throw new TargetError('The reply is empty.', {})
   if (!paths.answerPath && (type.includes('json') || jsonObjectIn(body))) {
     throw new TargetError('The reply is JSON. Set answerPath to where the answer is in it.')
   }
