@@ -59,7 +59,8 @@ export function shopApp(shop: Shop): Express {
     const { question } = parsed.data
     const script = SCRIPTS[languageOf(question)]
     const { output, steps } = replyTo(question, script, seededRandom(1), shop.fixed)
-    response.json({ answer: output, tools: steps.map(({ name }) => name) })
+    const tools = steps.filter(({ kind }) => kind === 'tool').map(({ name }) => name)
+    response.json({ answer: output, tools })
   })
   return app
 }

@@ -25,7 +25,10 @@ const kept = () => app.context.db.prisma.judgeCache.findMany()
 
 test("an erasure takes a case's verdicts, even one that the judge is still giving", async () => {
   const [{ id: traceId }] = await storeTraces(app, trace({ userId: 'ann' }))
-  const evalCase = { id: 'c1', ...caseContent.parse({ input: [user('Hi')], checks, origin: { traceId } }) }
+  const evalCase = {
+    id: 'c1',
+    ...caseContent.parse({ input: [user('Hi')], checks, origin: { traceId } }),
+  }
   const { judgeOf } = await projectJudge(app.context, app.projectId, { mask: (text) => text })
   const grade = (text) => gradeAnswer(evalCase, { text, toolCalls: [] }, judgeOf(evalCase))
   model.respond = approve
@@ -53,12 +56,20 @@ test('a canary on a streaming app asks the judge once for each answer, and keeps
   const admin = visitor(app.url, app.projectId)
   await admin.signIn(app.admin)
   const target = { type: 'http', url: shop.url }
-  await admin.call('PUT', CANARY, { dataset: 'core', version: 1, everyHours: 24, paused: true, target })
+  await admin.call('PUT', CANARY, {
+    dataset: 'core',
+    version: 1,
+    everyHours: 24,
+    paused: true,
+    target,
+  })
 
   const get = async (path) => (await app.api('GET', path)).body
   for (const _run of ['first', 'second']) {
     await app.api('POST', `${CANARY}/run`)
-    await expect.poll(async () => (await get(CANARY)).canary.running, { timeout: 20_000 }).toBe(false)
+    await expect
+      .poll(async () => (await get(CANARY)).canary.running, { timeout: 20_000 })
+      .toBe(false)
     app.clock.advance(1000)
   }
   expect((await get(`${CANARY}/runs`)).items).toMatchObject([{ passed: 20 }, { passed: 20 }])

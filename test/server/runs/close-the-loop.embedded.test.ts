@@ -4,10 +4,13 @@ import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { readRunConfig } from '../../../server/cli/run-config.js'
+import { runDataset } from '../../../server/cli/run-dataset.js'
 import { demoApi } from '../../../server/demo/api.js'
 import { shopApp } from '../../../server/demo/shop/shop-app.js'
 import { listen } from '../../../server/platform/http/listen.js'
 import { queueOf, user, vote } from '../../support/builders.js'
+import { completion, startStandIn } from '../../support/stand-in.js'
 import { useTestServer } from '../../support/use-server.js'
 
 const app = useTestServer()
@@ -39,7 +42,14 @@ test('a thumbs-down becomes a critical case that fails the gate until the assist
   const shopUrl = await listen(shopServer, { host: '127.0.0.1', port: 0 })
   const folder = await mkdtemp(join(tmpdir(), 'tellback-loop-'))
   const inFolder = (name) => join(folder, name)
+  const judge = await startStandIn()
+  judge.respond = (response) => {
+    const { answer } = JSON.parse(JSON.parse(judge.requests.at(-1).body).messages.at(-1).content)
+    const passed = answer.includes('30 days')
+    completion(JSON.stringify({ reason: 'The policy is 30 days.', passed }))(response)
+  }
   onTestFinished(async () => {
+    judge.close()
     shopServer.close().closeAllConnections()
     await rm(folder, { recursive: true })
   })
@@ -62,7 +72,8 @@ test('a thumbs-down becomes a critical case that fails the gate until the assist
   const version = await api('POST', `${DATASET}/versions`, {})
 
   const example = await readFile('examples/evals/tellback.yaml', 'utf8')
-  const config = example.replace('http://127.0.0.1:4381', shopUrl)
+  const judgeLine = `judge: { baseUrl: "${judge.url}", model: grader }`
+  const config = example.replace('http://127.0.0.1:4381', shopUrl) + judgeLine
   await writeFile(inFolder('tellback.yaml'), config)
   await writeFile(inFolder('server.yaml'), config.replace('cases: cases.jsonl', 'dataset: shop'))
   const exported = await app.api('GET', `/api/v1${DATASET}/export?format=jsonl&version=1`)
@@ -78,6 +89,8 @@ test('a thumbs-down becomes a critical case that fails the gate until the assist
     '--upload',
   )
   expect(faulty.printed).toMatch(/Passed: 99, failed: 1,[^]*Uploaded to http/)
+  // A person failed this very answer, so no judge is needed yet.
+  expect(judge.requests).toEqual([])
   const gate = (candidate) => tellback('gate', '--baseline', before, '--candidate', candidate)
   expect(await gate(before)).toEqual({ code: 1, printed: expect.stringContaining(id) })
 
@@ -87,3 +100,23 @@ test('a thumbs-down becomes a critical case that fails the gate until the assist
   expect(JSON.parse(await readFile(after, 'utf8')).datasetHash).toBe(version.hash)
   expect(await gate(after)).toMatchObject({ code: 0 })
 }, 60_000)
+
+test('the example fails on the faulty shop and passes on the fixed one, with no judge', async () => {
+  const shop = {
+    api: demoApi(app.url, app.secretKey),
+    serverUrl: app.url,
+    publicKey: app.publicKey,
+    fixed: false,
+  }
+  const shopServer = createServer(shopApp(shop))
+  const shopUrl = await listen(shopServer, { host: '127.0.0.1', port: 0 })
+  onTestFinished(() => shopServer.close().closeAllConnections())
+  const config = await readRunConfig('examples/evals/tellback.yaml', {})
+  const target = { ...config.target, url: `${shopUrl}/answer` }
+  const statuses = async () =>
+    (await runDataset({ ...config, target })).results.map(({ status }) => status)
+
+  expect(await statuses()).toEqual(['fail', 'fail', 'pass', 'pass'])
+  shop.fixed = true
+  expect(await statuses()).toEqual(['pass', 'pass', 'pass', 'pass'])
+})

@@ -17,7 +17,13 @@ const caseWith = (fields = {}) => ({
   ...caseContent.parse({ input: [user('How long?')], checks: [saysThirty], ...fields }),
 })
 const statusOf = async (fields, text, judge?) =>
-  (await gradeAnswer(caseWith(fields), { text, toolCalls: [{ name: 'search', arguments: null }] }, judge)).status
+  (
+    await gradeAnswer(
+      caseWith(fields),
+      { text, toolCalls: [{ name: 'search', arguments: null }] },
+      judge,
+    )
+  ).status
 
 describe('checks', () => {
   const schema = JSON.stringify({

@@ -23,9 +23,7 @@ export async function eraseResults(sql: Sql, projectId: number, traceKeys: strin
   await sql.query('INSERT INTO "Tombstone" SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING', [
     caseKeys,
   ])
-  await sql.query('DELETE FROM "JudgeCache" WHERE "caseKey" = ANY($1::uuid[])', [
-    caseKeys,
-  ])
+  await sql.query('DELETE FROM "JudgeCache" WHERE "caseKey" = ANY($1::uuid[])', [caseKeys])
   await sql.query(
     `DELETE FROM "RunResult" USING "Run" run
      WHERE "caseId" = ANY($2::text[]) AND run.id = "runId" AND run."projectId" = $1`,
