@@ -80,14 +80,14 @@ export function caseView(
   </details>`
 }
 
-function entry(title: string, text: string | TemplateResult, tone = ''): TemplateResult {
+export function entry(title: string, text: string | TemplateResult, tone = ''): TemplateResult {
   return html`<dl class="entry ${tone}">
     <dt class="muted">${title}</dt>
     <dd>${text}</dd>
   </dl>`
 }
 
-function folded(title: string, entries: TemplateResult[]) {
+export function folded(title: string, entries: TemplateResult[]) {
   if (entries.length === 0) return nothing
   return html`<details class="folded">
     <summary class="row muted">${icons.chevron}${title}</summary>
@@ -137,11 +137,14 @@ function checksEntry({ checks, proposedChecks, weak }: CaseView, { accept }: Cas
   </dl>`
 }
 
-function messageEntry(message: ReplayMessage): TemplateResult {
+export function messageEntry(message: ReplayMessage): TemplateResult {
   return entry(strings.roles[message.role], messageText(message))
 }
 
-function evidenceOf({ toolResults, documents }: NonNullable<Case['afterCut']>): TemplateResult[] {
+export function evidenceOf({
+  toolResults,
+  documents,
+}: NonNullable<Case['afterCut']>): TemplateResult[] {
   return [
     ...toolResults.map((tool) => entry(strings.roles.tool, toolText(tool))),
     ...documents.map((document) => entry(strings.document, documentText(document))),

@@ -3,6 +3,7 @@ import type { GateVerdict, ResultStatus } from '../../../server/contract/runs.js
 import type { StoredRun } from '../../../server/contract/stored-runs.js'
 import { withQuery } from '../../platform/api.js'
 import { formatDateTime, formatNumber } from '../../platform/format.js'
+import { gradingLinks } from './grade-links.js'
 import { strings } from './strings.js'
 
 export const RUNS = '/api/v1/runs'
@@ -56,5 +57,6 @@ export function runCard(run: StoredRun, role = '', differences: GateVerdict['dif
       ${pin('source', run.source)}
     </dl>
     <p class="muted small">${formatDateTime(run.startedAt)} · ${run.author}</p>
+    ${gradingLinks(run)}
   </section>`
 }

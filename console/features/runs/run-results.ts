@@ -2,6 +2,8 @@ import { html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import type { ResultPage, StoredRun } from '../../../server/contract/stored-runs.js'
 import { api } from '../../platform/api.js'
+import { onChanged } from '../../platform/realtime.js'
+import { subscribe } from '../../platform/subscribe.js'
 import { PagedList } from '../../ui/paged-list.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { noCases, resultRow } from './result-view.js'
@@ -24,6 +26,11 @@ export class RunResults extends LitElement {
     this.stored = run
     return { items: results, nextCursor }
   })
+
+  constructor() {
+    super()
+    subscribe(this, () => onChanged('runs', () => void this.results.reload()))
+  }
 
   override firstUpdated() {
     void this.results.reload()

@@ -16,8 +16,11 @@ import { emptyState } from '../../ui/states.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { tabs, tabStyles } from '../../ui/tabs.js'
 import { createSubmission } from '../access/submission.js'
+import { gradingAddress } from './grade-links.js'
+import { gradeStrings } from './grade-strings.js'
 import './run-comparison.js'
 import { nameOf, RUNS } from './run-facts.js'
+import './run-grading.js'
 import './run-results.js'
 import { runTable } from './run-table.js'
 import { strings } from './strings.js'
@@ -94,6 +97,8 @@ export class RunsPage extends LitElement {
   }
 
   override render() {
+    const graded = getFilter('grade')
+    if (graded) return this.renderGrading(graded)
     const run = getFilter('run')
     const { dialog } = this
     return html`${run ? this.renderRun(run, getFilter('baseline') ?? '') : this.renderList()}
@@ -187,6 +192,15 @@ export class RunsPage extends LitElement {
         ${baseline && html`<a class="button" href=${addressOf(baseline, run)}>${strings.swap}</a>`}
       </header>
       ${keyed(`${run} ${baseline}`, view)}`
+  }
+
+  private renderGrading(run: string) {
+    const [show, caseId] = [getFilter('show') ?? 'unchecked', getFilter('case') ?? '']
+    const view = html`<tb-run-grading run=${run} show=${show} .caseId=${caseId}></tb-run-grading>`
+    return html`<header class="page-header">
+        <h1><a href=${gradingAddress()} title=${gradeStrings.back}>${gradeStrings.title}</a></h1>
+      </header>
+      ${keyed(`${run} ${show} ${caseId}`, view)}`
   }
 
   private renderDialog(dialog: StoredRun | 'upload') {

@@ -217,6 +217,22 @@ export const resultStyles = css`
   li .icon {
     margin-top: 2px;
   }
+  .side .status {
+    min-width: 0;
+  }
+  .call {
+    display: flex;
+    gap: 6px;
+    max-height: 160px;
+    overflow: auto;
+  }
+  .call .icon {
+    margin-top: 2px;
+    color: var(--text-muted);
+  }
+  .passed :is(.icon, .kind) {
+    color: var(--success);
+  }
   .failed :is(.icon, .kind) {
     color: var(--danger);
   }
