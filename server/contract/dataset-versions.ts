@@ -65,8 +65,8 @@ export const scheduleChange = z.object({ schedule: schedule.nullable() })
 
 /** Which cases to read. With no version, the working set; `since` keeps the new and changed ones. */
 export const caseSelection = z.object({
-  /** With `latest`, a version's cases have their grades of today instead of the frozen ones. */
-  grades: z.literal('latest').optional(),
+  /** A version's cases have their grades of today, unless this is `frozen`. */
+  grades: z.literal('frozen').optional(),
   version: versionNumber.optional(),
   since: versionNumber.optional(),
   split: split.optional(),

@@ -38,6 +38,10 @@ export function gradingItemView({ result, case: held, masked }: GradingItem): Te
 }
 
 export const gradingStyles = css`
+  :host {
+    display: block;
+    scroll-margin-top: 120px;
+  }
   .controls {
     position: sticky;
     top: 0;
@@ -48,6 +52,9 @@ export const gradingStyles = css`
   }
   .controls .notice {
     flex-basis: 100%;
+  }
+  .filters {
+    padding-block: 4px;
   }
   .filters .tabs {
     flex-basis: auto;

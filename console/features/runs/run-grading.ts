@@ -1,4 +1,4 @@
-import { html, LitElement, nothing } from 'lit'
+import { html, LitElement, nothing, type PropertyValues } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import { keyed } from 'lit/directives/keyed.js'
 import type {
@@ -65,6 +65,11 @@ export class RunGrading extends LitElement {
 
   override firstUpdated() {
     void this.attempt(() => this.readMore())
+  }
+
+  override updated(changed: PropertyValues) {
+    // The last answer may have been read to its end.
+    if (changed.get('at') !== undefined) this.scrollIntoView({ block: 'start' })
   }
 
   /** One action at a time, so that a key never lands on an answer that is not yet shown. */

@@ -64,8 +64,8 @@ test('grades reach versions and imports, and change no dataset hash', async () =
   const after = await exported()
   expect(after.grades).toMatchObject([{ text: 'A month', verdict: 'pass' }])
   expect(datasetHashOf([after])).toBe(hash)
-  expect(await exported('version=1')).toEqual(before)
-  expect(await exported('version=1&grades=latest')).toEqual(after)
+  expect(await exported('version=1&grades=frozen')).toEqual(before)
+  expect(await exported('version=1')).toEqual(after)
   expect([await freeze(), await freeze()]).toMatchObject(Array(2).fill({ number: 2, hash }))
 
   await call('POST', `${dataset}/cases/import`, { cases: [before] })

@@ -23,7 +23,7 @@ export async function selectCases(
       if (sinceId) {
         cases = (await differingFrom(db.pool, sinceId, cases)).map(({ evalCase }) => evalCase)
       }
-      if (versionId && grades === 'latest') cases = await withLatestGrades(context, cases)
+      if (versionId && grades !== 'frozen') cases = await withLatestGrades(context, cases)
       if (cases.length > 0) yield cases
     }
   }
