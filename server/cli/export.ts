@@ -1,20 +1,27 @@
-import { createReadStream, createWriteStream } from 'node:fs'
-import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { dirname, join, sep } from 'node:path'
-import { pipeline } from 'node:stream/promises'
+import { mkdir, stat } from 'node:fs/promises'
+import { basename, dirname, join, parse, sep } from 'node:path'
 import { Command, Option } from 'commander'
 import { split } from '../contract/cases.js'
-import { exportFormat, labelExportFormat, type ExportFormat } from '../contract/datasets.js'
-import { fileNameOf, FORMATS } from '../features/datasets/index.js'
+import {
+  exportFormat,
+  exportPreview,
+  labelExportFormat,
+  labelExportPreview,
+  type ExportFormat,
+} from '../contract/datasets.js'
+import { describeLeftOut, fileNameOf, FORMATS } from '../features/datasets/index.js'
 import { StartError } from '../platform/start-error.js'
 import { callServer } from './client.js'
 import { nameHolds } from './name-holds.js'
+import { downloadAll, explainFailure, isStream, type Download } from './save-downloads.js'
+
+const MOST_ATTEMPTS = 3
 
 interface Options {
   format: ExportFormat
   output?: string
   labels?: boolean
+  allowEmpty?: boolean
   version?: string
   since?: string
   split?: string
@@ -31,6 +38,7 @@ export const exportCommand = new Command('export')
   .option('--output <path>', 'write to this file, or into this folder/, instead of standard output')
   .option('--version <number>', 'a frozen version instead of the working set')
   .option('--since <number>', 'only cases that are new or changed since this version')
+  .option('--allow-empty', 'write the file even if it holds nothing')
   .addOption(new Option('--split <split>', 'only this split').choices(split.options))
   .addOption(
     new Option('--labels', 'the settled labels, as jsonl or csv').conflicts([
@@ -46,43 +54,88 @@ export const exportCommand = new Command('export')
     await (dataset ? exportDataset(dataset, options) : exportLabels(options))
   })
 
-async function exportLabels({ format, output }: Options): Promise<void> {
+function queryOf(values: object): URLSearchParams {
+  const given = Object.entries(values).filter(([, value]) => value !== undefined)
+  return new URLSearchParams(given.map(([key, value]): [string, string] => [key, String(value)]))
+}
+
+const getJson = async (path: string) => (await callServer('GET', path)).json()
+
+function announce(count: number, noun: string, leftOut: string, allowEmpty?: boolean): void {
+  if (count === 0 && !allowEmpty) {
+    throw new StartError(
+      `There are no ${noun}s to export, so nothing was written.${leftOut} Pass --allow-empty for an empty file.`,
+    )
+  }
+  console.error(`Exporting ${count} ${noun}${count === 1 ? '' : 's'}.${leftOut}`)
+}
+
+async function exportLabels({ format, output, allowEmpty }: Options): Promise<void> {
   if (!labelExportFormat.safeParse(format).success) {
     throw new StartError(`Labels export as jsonl or csv, not ${format}.`)
   }
+  const { labels, leftOut } = labelExportPreview.parse(
+    await getJson('/api/v1/labels/export/preview'),
+  )
+  announce(labels, 'settled label', describeLeftOut(leftOut), allowEmpty)
   const folder = await folderNamed(output)
   const file = folder ? join(folder, fileNameOf('labels', FORMATS[format])) : output
-  await download(`/api/v1/labels/export?format=${format}`, file)
+  await downloadAll([{ path: `/api/v1/labels/export?${queryOf({ format, allowEmpty })}`, file }])
 }
 
-async function exportDataset(name: string, { format, output, ...selection }: Options) {
-  const filters = Object.entries(selection).map(([key, value]) => [key, String(value)])
-  const pathOf = (part: ExportFormat) => {
-    const query = new URLSearchParams([['format', part], ...(part === format ? filters : [])])
-    return `/api/v1/datasets/${encodeURIComponent(name)}/export?${query}`
-  }
-  const folder = await folderNamed(output)
-  const fileOf = (part: ExportFormat) =>
-    folder ? join(folder, fileNameOf(name, FORMATS[part])) : output
+async function exportDataset(name: string, { output, ...choices }: Options): Promise<void> {
+  const { drops, isSetup, companions = [] } = FORMATS[choices.format]
+  const address = `/api/v1/datasets/${encodeURIComponent(name)}/export`
+  const preview = async () =>
+    exportPreview.parse(await getJson(`${address}/preview?${queryOf(choices)}`))
 
-  await download(pathOf(format), fileOf(format))
-  if (output && format === 'promptfoo') {
-    const grader = fileNameOf(name, FORMATS['promptfoo-grader'])
-    await download(pathOf('promptfoo-grader'), join(folder ?? dirname(output), grader))
-  }
-  if (folder && format === 'promptfoo') {
-    await download(pathOf('promptfoo-prompt'), fileOf('promptfoo-prompt'))
-    const config = join(folder, 'promptfooconfig.yaml')
-    // By the second export it names the user's own provider.
-    if (await stat(config).catch(() => null)) {
-      console.error(`Kept ${config}. The tests are in ${fileOf(format)}.`)
-    } else {
-      await download(pathOf('promptfoo-config'), config)
+  let latest = await preview()
+  if (latest.leftOut.onHold > 0) await nameHolds(name)
+  if (!isSetup) announce(latest.cases, 'case', describeLeftOut(latest.leftOut), choices.allowEmpty)
+  const folder = await folderNamed(output)
+  const file = folder ? join(folder, fileNameOf(name, FORMATS[choices.format])) : output
+  const downloads: Download[] = [{ path: `${address}?${queryOf(choices)}`, file }]
+
+  let mustMatch = false
+  for (const format of companions) {
+    if (!file || (await isStream(file))) {
+      console.error(`Its companion, ${format}, was not written. Give --output a file or folder.`)
+      continue
     }
+    const beside = companionPath(file, name, format)
+    if (FORMATS[format].isKept && (await stat(beside).catch(() => null))) {
+      console.error(`Kept ${beside}. The tests are in ${file}.`)
+      continue
+    }
+    const mainFile = folder ? undefined : basename(file)
+    downloads.push({
+      path: `${address}?${queryOf({ ...choices, format, mainFile })}`,
+      file: beside,
+    })
+    mustMatch ||= !FORMATS[format].isSetup
   }
-  if (!selection.version) await nameHolds(name)
-  const { drops } = FORMATS[format]
-  if (drops.length > 0) console.error(`${format} leaves out: ${drops.join('; ')}.`)
+
+  async function stillMatch(): Promise<boolean> {
+    const { digest } = latest
+    if (mustMatch) latest = await preview()
+    return latest.digest === digest
+  }
+  for (let attempt = 1; !(await downloadAll(downloads, stillMatch)); attempt += 1) {
+    if (attempt === MOST_ATTEMPTS) {
+      throw new StartError('The cases kept changing, so nothing was written. Export a version.')
+    }
+    announce(latest.cases, 'case', describeLeftOut(latest.leftOut), choices.allowEmpty)
+  }
+  if (drops.length > 0) console.error(`${choices.format} leaves out: ${drops.join('; ')}.`)
+}
+
+/** Other files refer to a setup file by its name. A companion of cases is named after its file. */
+function companionPath(file: string, dataset: string, format: ExportFormat): string {
+  const companion = FORMATS[format]
+  const name = companion.isSetup
+    ? fileNameOf(dataset, companion)
+    : `${parse(file).name}.companion.jsonl`
+  return join(dirname(file), name)
 }
 
 /** The output as a folder, if it is one or ends like one. */
@@ -93,28 +146,4 @@ async function folderNamed(output: string | undefined): Promise<string | undefin
   }
   const found = await stat(output).catch(() => null)
   return found?.isDirectory() ? output : undefined
-}
-
-async function download(path: string, file: string | undefined): Promise<void> {
-  const { body } = await callServer('GET', path)
-  if (!body) throw new StartError('The server sent no file.')
-  await (file ? saveWhole(body, file) : pipeline(body, process.stdout)).catch(explainFailure)
-  if (file) console.error(`Wrote ${file}`)
-}
-
-function explainFailure(error: NodeJS.ErrnoException): void {
-  // A reader such as `head` closes the pipe when it has had enough.
-  if (error.code !== 'EPIPE') throw new StartError(`The export failed: ${error.message}`)
-}
-
-/** A download that breaks off must not replace the last good export with half of a new one. */
-async function saveWhole(body: AsyncIterable<Uint8Array>, file: string): Promise<void> {
-  const folder = await mkdtemp(join(tmpdir(), 'tellback-export-'))
-  const download = join(folder, 'download')
-  try {
-    await pipeline(body, createWriteStream(download))
-    await pipeline(createReadStream(download), createWriteStream(file))
-  } finally {
-    await rm(folder, { recursive: true })
-  }
 }

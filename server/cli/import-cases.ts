@@ -3,6 +3,7 @@ import { Readable } from 'node:stream'
 import type * as z from 'zod'
 import { importedCase, type ImportedCase } from '../contract/cases.js'
 import { addedCases } from '../contract/datasets.js'
+import { restoreLongIntegers } from '../contract/long-integers.js'
 import { readText, type Source } from '../features/traces/import/file/index.js'
 import { describeIssues } from '../platform/http/problem.js'
 import { StartError } from '../platform/start-error.js'
@@ -68,7 +69,7 @@ async function* batchesOf(source: Source, encoding: string): AsyncIterable<Batch
 export function parseCaseLine<Parsed>(schema: z.ZodType<Parsed>, line: string, number: number) {
   let value: unknown
   try {
-    value = JSON.parse(line)
+    value = restoreLongIntegers(line, JSON.parse(line))
   } catch {
     throw new StartError(`Line ${number} is not JSON. Each case takes one line.`)
   }

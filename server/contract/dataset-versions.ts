@@ -34,6 +34,14 @@ const versionNumber = z.coerce.number().pipe(z.int32().positive())
 
 /** `GET /datasets/{name}/diff`. With no `to`, it compares with the working set. */
 export const diffQuery = z.object({ from: versionNumber, to: versionNumber.optional() })
+/** A field before and after, as text or JSON. Null is no value, and `…` marks where one was cut. */
+const fieldChange = z.object({
+  field: z.string(),
+  before: z.string().nullable(),
+  after: z.string().nullable(),
+})
+export type FieldChange = z.infer<typeof fieldChange>
+
 export const datasetDiff = z.object({
   added: z.int(),
   removed: z.int(),
@@ -45,6 +53,8 @@ export const datasetDiff = z.object({
       change: z.enum(['added', 'removed', 'changed']),
       question: z.string(),
       fields: z.array(z.string()),
+      /** Of a changed case, until the reply holds 512 KiB of them. */
+      values: z.array(fieldChange).optional(),
     }),
   ),
 })

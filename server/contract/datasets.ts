@@ -74,21 +74,57 @@ export const exportFormat = z.enum([
   'langsmith',
   'phoenix',
   'openai',
+  'ragas-companion',
+  'openai-companion',
 ])
 export type ExportFormat = z.infer<typeof exportFormat>
 /** Strict, because a misspelt `version` would export the working set. */
 export const exportQuery = caseSelection
-  .extend({ format: exportFormat.default('jsonl'), project: z.string().optional() })
+  .extend({
+    format: exportFormat.default('jsonl'),
+    allowEmpty: z.stringbool().optional(),
+    /** What the main file is saved as, for a companion that names it. */
+    mainFile: z.string().max(255).optional(),
+    project: z.string().optional(),
+  })
   .strict()
+export type ExportQuery = z.output<typeof exportQuery>
+
+/** `GET /datasets/{name}/export/preview` takes the query of the export. */
+export const exportPreview = z.object({
+  cases: z.int(),
+  /** Each case is counted once, under the first reason that applies. */
+  leftOut: z.object({ onHold: z.int(), split: z.int(), since: z.int(), noExpectedAnswer: z.int() }),
+  /** Of the cases, in order. Files that were made while it stayed the same match line for line. */
+  digest: z.string(),
+  /** The main file, then its companions. */
+  files: z.array(z.object({ format: exportFormat, name: z.string() })),
+})
+export type ExportPreview = z.infer<typeof exportPreview>
 
 export const labelExportFormat = exportFormat.extract(['jsonl', 'csv'])
 export type LabelExportFormat = z.infer<typeof labelExportFormat>
-export const labelExportQuery = z.object({ format: labelExportFormat.default('jsonl') })
+export const labelExportQuery = z.object({
+  format: labelExportFormat.default('jsonl'),
+  allowEmpty: z.stringbool().optional(),
+})
+
+/** `GET /labels/export/preview`. Only settled judgments are exported. */
+export const labelExportPreview = z.object({
+  labels: z.int(),
+  leftOut: z.object({ waiting: z.int(), disputed: z.int() }),
+})
+export type LabelExportPreview = z.infer<typeof labelExportPreview>
 
 /** `GET /api/v1/export-formats`. `drops` names the fields of a case that a format cannot carry. */
 export const formatList = z.object({
   formats: z.array(
-    z.object({ name: z.string(), extension: z.string(), drops: z.array(z.string()) }),
+    z.object({
+      name: z.string(),
+      extension: z.string(),
+      drops: z.array(z.string()),
+      companions: z.array(z.string()),
+    }),
   ),
 })
 export type FormatList = z.infer<typeof formatList>

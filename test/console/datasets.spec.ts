@@ -211,8 +211,28 @@ test('a frozen version is compared with the working set, and what is new is expo
   expect(JSON.parse(await download(page, 'Download jsonl'))).toMatchObject(asking('A new one'))
   await page.getByLabel('Format').selectOption('ragas')
   await expect(page.getByText('This format leaves out')).toBeVisible()
+  await expect(page.getByText('hold 1 case. Left out: 1 unchanged since')).toBeVisible()
+  expect(await download(page, 'frozen.ragas.companion.jsonl')).toContain('"categories"')
+  await page.getByLabel('Format').selectOption('openai')
+  await expect(page.getByText(/no cases to export.*1 with no expected answer/)).toBeVisible()
+  await expect(page.getByRole('link', { name: 'Download openai' })).toBeHidden()
   await label('for-a-judge', {})
   expect(await download(page, 'Download labels as csv')).toContain('for-a-judge')
+})
+
+test('an empty dataset is not frozen, and a diff shows before and after', async ({ page }) => {
+  await openWith(page, 'edited', [], 'versions')
+  await page.getByRole('button', { name: 'Freeze a version' }).click()
+  await page.getByLabel('Note').press('Enter')
+  await expect(page.getByText('There are no cases to freeze.')).toBeVisible()
+
+  const cases = [asking('How long?', { correction: '30 days.' })]
+  await app.api('POST', '/api/v1/datasets/edited/cases/import', { cases })
+  await page.getByLabel('Note').press('Enter')
+  await expect(page.getByText('No differences.')).toBeVisible()
+  const [{ id }] = await casesOf('edited')
+  await app.api('PATCH', `/api/v1/datasets/edited/cases/${id}`, { correction: '14 days.' })
+  await expect(page.getByRole('row', { name: 'correction 30 days. 14 days.' })).toBeVisible()
 })
 
 test('the rule and the weekly schedule are kept', async ({ page }) => {

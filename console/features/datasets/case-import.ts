@@ -1,3 +1,4 @@
+import { isInteger, isSafeNumber, parse } from 'lossless-json'
 import type { AddedCases } from '../../../server/contract/datasets.js'
 import { api, messageOf } from '../../platform/api.js'
 import { datasetPath } from './addresses.js'
@@ -22,9 +23,13 @@ async function linesOf(file: File): Promise<string[]> {
   }
 }
 
+/** An id too long for a number is kept as text, with every digit. */
+const numberOrId = (digits: string) =>
+  isInteger(digits) && !isSafeNumber(digits) ? digits : Number(digits)
+
 function parseLine(line: string, number: number): object {
   try {
-    if (line.trimStart().startsWith('{')) return JSON.parse(line)
+    if (line.trimStart().startsWith('{')) return parse(line, null, numberOrId) as object
   } catch (cause) {
     throw new Error(caseStrings.notJson(number), { cause })
   }

@@ -1,7 +1,11 @@
 import { Task } from '@lit/task'
-import { html, LitElement, nothing } from 'lit'
+import { css, html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
-import type { DatasetDiff, DatasetVersion } from '../../../server/contract/dataset-versions.js'
+import type {
+  DatasetDiff,
+  DatasetVersion,
+  FieldChange,
+} from '../../../server/contract/dataset-versions.js'
 import { api } from '../../platform/api.js'
 import { select } from '../../ui/select.js'
 import { errorState, loadingState } from '../../ui/states.js'
@@ -14,10 +18,57 @@ import { versionOptions } from './versions.js'
 
 const TONES = { added: 'success', removed: 'danger', changed: 'warning' }
 
+function renderValue(value: string | null) {
+  if (value === null) return html`<span class="muted">${versionStrings.noValue}</span>`
+  return html`<div class="value" .textContent=${value}></div>`
+}
+
+function renderValues(values: FieldChange[]) {
+  return html`<table>
+    <thead>
+      <tr>
+        <th>${versionStrings.field}</th>
+        <th>${versionStrings.before}</th>
+        <th>${versionStrings.after}</th>
+      </tr>
+    </thead>
+    <tbody>
+      ${values.map(
+        ({ field, before, after }) =>
+          html`<tr>
+            <td><code>${field}</code></td>
+            <td>${renderValue(before)}</td>
+            <td>${renderValue(after)}</td>
+          </tr>`,
+      )}
+    </tbody>
+  </table>`
+}
+
 /** Starts with what has changed in the working set since the latest version. */
 @customElement('tb-version-diff')
 export class VersionDiff extends LitElement {
-  static override styles = [sharedStyles, panelStyles]
+  static override styles = [
+    sharedStyles,
+    panelStyles,
+    css`
+      table {
+        table-layout: fixed;
+      }
+      th:first-child {
+        width: 120px;
+      }
+      td {
+        vertical-align: top;
+      }
+      .value {
+        max-height: 240px;
+        overflow: auto;
+        white-space: pre-wrap;
+        overflow-wrap: anywhere;
+      }
+    `,
+  ]
 
   @property() name = ''
   @property({ attribute: false }) versions: DatasetVersion[] = []
@@ -40,12 +91,13 @@ export class VersionDiff extends LitElement {
         ${total === 0 ? versionStrings.same : versionStrings.counts(counts)}
       </p>
       ${cases.map(
-        ({ change, question, fields }) =>
+        ({ change, question, fields, values }) =>
           html`<div class="line row">
-            <span class="chip ${TONES[change]}">${versionStrings.changes[change]}</span>
-            <span class="spacer truncate">${question || strings.noQuestion}</span>
-            <code class="muted truncate">${fields.join(', ')}</code>
-          </div>`,
+              <span class="chip ${TONES[change]}">${versionStrings.changes[change]}</span>
+              <span class="spacer truncate">${question || strings.noQuestion}</span>
+              <code class="muted truncate">${fields.join(', ')}</code>
+            </div>
+            ${values ? renderValues(values) : nothing}`,
       )}
       ${total > cases.length ? html`<p class="line row muted">${versionStrings.firstOnly(cases.length)}</p>` : nothing}`
   }

@@ -20,7 +20,7 @@ const newCategory = async (name) => (await app.api('POST', '/api/v1/categories',
 
 function download(name, format = 'jsonl') {
   const headers = { authorization: `Bearer ${app.secretKey}` }
-  return fetch(`${app.url}${at(name)}/export?format=${format}`, { headers })
+  return fetch(`${app.url}${at(name)}/export?format=${format}&allowEmpty=true`, { headers })
 }
 
 async function exported(name, format = 'jsonl') {

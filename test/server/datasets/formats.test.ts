@@ -106,3 +106,62 @@ test('only the last answer of an OpenAI conversation is trained on', async () =>
   expect(trained).toEqual([assistant('30 days.')])
   expect(messages.at(-2).content).toContain('Returns: 30 days')
 })
+
+const LONG_ID = '107505301260286111'
+const order = `{"order":${LONG_ID}}`
+const cutCase = {
+  tools: `[{"name":"shop.find","input_schema":{"properties":{"order":{"const":${LONG_ID}}}}}]`,
+  failingStep: { index: 1, kind: 'tool', name: 'cancel', arguments: order },
+  afterCut: {
+    toolResults: [{ name: 'cancel', arguments: order, result: 'Done', error: null }],
+    documents: [],
+  },
+  correctCall: { name: 'shop.find', arguments: order },
+  correction: 'It ships today.',
+  checks: [
+    { type: 'tool_not_called', value: 'cancel', arguments: order },
+    { type: 'tool_order', value: 'sign_in, shop.find' },
+  ],
+  grades: [{ text: 'Cancelled.', toolCalls: [], verdict: 'fail', by: 'ann' }],
+}
+
+test.each([
+  ['jsonl', (row) => row],
+  ['promptfoo', (row) => row.vars.case],
+  ['deepeval', (row) => row.additional_metadata],
+  ['langsmith', (row) => row.metadata],
+  ['phoenix', (row) => row.metadata],
+  ['ragas-companion', (row) => row],
+  ['openai-companion', (row) => row],
+])('%s carries the cut, the right call, checks and grades', async (format, fieldsIn) => {
+  const { tools: _, ...carried } = cutCase
+  const [row] = await exportedLines(format, cutCase)
+  expect(fieldsIn(row)).toMatchObject(carried)
+})
+
+test('a cut case expects the right call, not the text after it', async () => {
+  const line = async (format) => (await exportedLines(format, cutCase))[0]
+  const [row] = parse(await exported('csv', cutCase), { bom: true, columns: true })
+  const call = `Call shop.find with ${order}`
+
+  expect(row.expected).toBe(call)
+  for (const field of ['failingStep', 'afterCut', 'correctCall', 'checks', 'grades']) {
+    expect(JSON.parse(row[field])).toEqual(cutCase[field])
+  }
+  expect((await line('ragas')).reference).toBe(call)
+  expect(await line('deepeval')).toMatchObject({
+    expected_output: call,
+    expected_tools: [{ name: 'sign_in' }, { name: 'shop.find' }],
+  })
+  expect((await line('langsmith')).outputs).toEqual({ toolCall: cutCase.correctCall })
+  expect((await line('phoenix')).output).toEqual({ toolCall: cutCase.correctCall })
+  const { messages, tools } = await line('openai')
+  expect(messages.at(-1).tool_calls[0].function).toEqual({ name: 'shop_find', arguments: order })
+  expect(tools[0].function.name).toBe('shop_find')
+})
+
+test('a long integer keeps every digit', async () => {
+  const golden = await exported('deepeval', cutCase)
+  expect(golden.split(`"input_parameters":${order}`)).toHaveLength(3)
+  expect(await exported('openai', cutCase)).toContain(`{"const":${LONG_ID}}`)
+})

@@ -34,7 +34,10 @@ async function newDataset() {
     resolve: async (action) => (await at('POST', '/cases/resolve', { action })).body,
     async exported(query = '') {
       const headers = { authorization: `Bearer ${app.secretKey}` }
-      const reply = await fetch(`${app.url}/api/v1/datasets/${name}/export${query}`, { headers })
+      const reply = await fetch(
+        `${app.url}/api/v1/datasets/${name}/export?allowEmpty=true&${query}`,
+        { headers },
+      )
       const lines = (await reply.text()).split('\n').filter(Boolean)
       return lines.map((line) => JSON.parse(line))
     },
@@ -117,14 +120,16 @@ test('straight after an undo, only earlier versions have the case, and the comma
   const before = await dataset.exported()
   await dataset.at('POST', '/versions', {})
   await undo(dataset.traceId)
-  expect(await dataset.exported('?format=openai')).toEqual([])
-  expect((await dataset.at('POST', '/versions', {})).body.caseCount).toBe(0)
+  expect(await dataset.exported('format=openai')).toEqual([])
+  expect((await dataset.at('POST', '/versions', {})).body.detail).toContain('1 on hold')
   expect(await dataset.summary()).toMatchObject({ caseCount: 0, onHold: 1 })
-  expect(await dataset.exported('?version=1')).toEqual(before)
+  expect(await dataset.exported('version=1')).toEqual(before)
 
   const env = { ...process.env, TELLBACK_URL: app.url, TELLBACK_SECRET_KEY: app.secretKey }
   const run = promisify(execFile)(process.execPath, [...tellback, 'export', dataset.name], { env })
-  expect((await run).stderr).toContain(`${before[0].id} "Returns?": its label was withdrawn`)
+  expect((await run.catch((refusal) => refusal)).stderr).toContain(
+    `${before[0].id} "Returns?": its label was withdrawn`,
+  )
 })
 
 test('a freeze starts again when a label is undone after its case was copied', async () => {
@@ -139,8 +144,7 @@ test('a freeze starts again when a label is undone after its case was copied', a
     return transact(work)
   })
   expect((await dataset.at('POST', '/versions', {})).body).toMatchObject({
-    number: 1,
-    caseCount: 0,
+    code: 'nothing_to_freeze',
   })
 })
 

@@ -24,7 +24,7 @@ async function newDataset() {
   await app.api('POST', '/api/v1/datasets', { name })
   const { id } = await prisma().dataset.findFirstOrThrow({ where: { name } })
   const call = (method, path, body?) => app.api(method, `/api/v1/datasets/${name}${path}`, body)
-  const text = async (query = '') => (await call('GET', `/export?${query}`)).body
+  const text = async (query = '') => (await call('GET', `/export?allowEmpty=true&${query}`)).body
   return {
     id,
     name,
@@ -97,7 +97,13 @@ test('a diff and an export since a version show what was added, changed and reti
     changed: 1,
     removed: 1,
     cases: [
-      { id: edited.id, change: 'changed', question: 'edited', fields: ['correction'] },
+      {
+        id: edited.id,
+        change: 'changed',
+        question: 'edited',
+        fields: ['correction'],
+        values: [{ field: 'correction', before: null, after: 'Yes.' }],
+      },
       { id: added.id, change: 'added', question: 'added', fields: [] },
       { id: retired.id, change: 'removed', question: 'retired', fields: [] },
     ],

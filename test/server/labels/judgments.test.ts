@@ -122,7 +122,7 @@ test('a label that awaits its second opinion is in no count or export, until the
   expect(own.settled).toBe(false)
   expect(await judged(traceId)).toMatchObject({ state: 'waiting', note: null, annotator: null })
   expect(await countsOf(category)).toEqual([0, 0, 0, 0])
-  expect(await get('labels/export')).toBe('')
+  expect(await get('labels/export?allowEmpty=true')).toBe('')
   expect((await app.api('DELETE', `/api/v1/categories/${category}`)).status).toBe(409)
 
   await secondShare(0)

@@ -57,7 +57,10 @@ function teamOf() {
     dropConnection,
     post: (who, path, body) => call(who, 'POST', path, body),
     get: (path) => call(lead, 'GET', path),
-    download: async (path) => (await app.api('GET', `/api/v1/${path}`)).body,
+    async download(path) {
+      const { body } = await app.api('GET', `/api/v1/${path}`)
+      return body.code === 'nothing_to_export' ? '' : body
+    },
     changeTaxonomy: (change) => call(lead, 'POST', 'taxonomy/changes', { change }),
     settle: () => app.settle(),
     now: () => app.clock.now().getTime(),

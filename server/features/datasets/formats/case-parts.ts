@@ -1,5 +1,7 @@
-import type { Case, CaseContent, ReplayMessage } from '../../../contract/cases.js'
+import type { Case, CaseContent, ReplayMessage, ToolCall } from '../../../contract/cases.js'
 import { chatToolName } from './chat-tools.js'
+import { expectedAnswer } from '../grading/expected-answer.js'
+import { describeCall } from '../grading/tool-calls.js'
 
 /** The input, then what the app looked up, without which a bare model could not answer. */
 export function messagesWithLookups({
@@ -33,8 +35,9 @@ export function inputAsText({ input }: CaseContent): string {
   return spoken.map(({ role, content }) => `${role}: ${content}`).join('\n\n')
 }
 
-export function documentTexts({ documents }: CaseContent): string[] {
-  return documents.flatMap(({ content }) => content ?? [])
+/** All that the judged answer was given, before and after the case was cut. */
+export function documentTexts({ documents, afterCut }: CaseContent): string[] {
+  return [...documents, ...(afterCut?.documents ?? [])].flatMap(({ content }) => content ?? [])
 }
 
 export function checkValues(
@@ -48,6 +51,18 @@ export function inputsOf({ input, rootInput, toolResults, documents }: CaseConte
   return { messages: input, rootInput, toolResults, documents }
 }
 
+/** What should come next. Where that is a call, a correction is of the text after it. */
+export function outputsOf(content: CaseContent): { answer?: string; toolCall?: ToolCall } {
+  if (content.correctCall) return { toolCall: content.correctCall }
+  return { answer: expectedAnswer(content) ?? undefined }
+}
+
+/** The same, for formats whose expected output is one string. */
+export function expectedText(content: CaseContent): string | undefined {
+  const { answer, toolCall } = outputsOf(content)
+  return toolCall ? `Call ${describeCall(toolCall)}` : answer
+}
+
 /** Everything but the inputs, for formats that have a place for free fields. */
 export function metadataOf(evalCase: Case) {
   const { id, verdict, answer, note, highlights, checks, critical, segments, split, stale } =
@@ -56,9 +71,14 @@ export function metadataOf(evalCase: Case) {
     caseId: id,
     verdict,
     judgedAnswer: answer,
+    correction: evalCase.correction,
     note,
     highlights,
     checks,
+    failingStep: evalCase.failingStep,
+    afterCut: evalCase.afterCut,
+    correctCall: evalCase.correctCall,
+    grades: evalCase.grades,
     critical,
     categories: evalCase.categories.map(({ name }) => name),
     segments,

@@ -1,5 +1,6 @@
 import type { CaseContent } from '../../../contract/cases.js'
 import { parsedOrText } from '../grading/tool-calls.js'
+import { RawJson } from './json-line.js'
 
 type Fields = Record<string, unknown>
 
@@ -29,11 +30,19 @@ function schemaIn(definition: Fields): unknown {
   if (!given) return undefined
   // Bedrock and the AI SDK wrap the schema once more.
   const schema = [given.json, given.jsonSchema].map(decoded).find(isFields) ?? given
-  return JSON.parse(JSON.stringify(schema), (key, value: unknown) =>
-    key === 'type' && typeof value === 'string' && GEMINI_TYPE.test(value)
-      ? value.toLowerCase()
-      : value,
-  )
+  return plainSchema(schema)
+}
+
+/** With Gemini's types in lower case, and long integers in a form that can be written. */
+function plainSchema(value: unknown, key?: string): unknown {
+  if (typeof value === 'bigint') return new RawJson(String(value))
+  if (Array.isArray(value)) return value.map((one) => plainSchema(one))
+  if (isFields(value)) {
+    const entries = Object.entries(value).map(([name, one]) => [name, plainSchema(one, name)])
+    return Object.fromEntries(entries)
+  }
+  const isGeminiType = key === 'type' && typeof value === 'string' && GEMINI_TYPE.test(value)
+  return isGeminiType ? value.toLowerCase() : value
 }
 
 interface ToolDefinition {

@@ -1,7 +1,7 @@
 import type { Case, CaseContent } from '../../../contract/cases.js'
 import { lastQuestion } from '../../../platform/text/last-question.js'
 import { CSV, csvTable } from './csv-table.js'
-import { expectedAnswer } from '../grading/expected-answer.js'
+import { expectedText } from './case-parts.js'
 import { CATEGORY_DETAILS, type Format } from './format.js'
 
 /** The columns that cases and labels share. */
@@ -24,6 +24,10 @@ export const JUDGEMENT_COLUMNS: Record<string, (row: CaseContent) => unknown> = 
   annotator: (row) => row.origin.annotator,
   labelId: (row) => row.origin.labelId,
   taxonomyVersion: (row) => row.origin.taxonomyVersion,
+}
+
+/** They come last, for readers that go by position. */
+export const STEP_COLUMNS: Record<string, (row: CaseContent) => unknown> = {
   failingStep: (row) => row.failingStep,
   afterCut: (row) => row.afterCut,
   correctCall: (row) => row.correctCall,
@@ -33,10 +37,12 @@ const COLUMNS: Record<string, (row: Case) => unknown> = {
   id: (row) => row.id,
   split: (row) => row.split,
   ...JUDGEMENT_COLUMNS,
-  expected: expectedAnswer,
+  expected: expectedText,
   checks: (row) => row.checks,
   critical: (row) => row.critical,
   stale: (row) => row.stale,
+  ...STEP_COLUMNS,
+  grades: (row) => row.grades,
 }
 
 export const csv: Format = {

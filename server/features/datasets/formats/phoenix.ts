@@ -1,15 +1,13 @@
 import type { Case } from '../../../contract/cases.js'
-import { inputsOf, metadataOf } from './case-parts.js'
-import { expectedAnswer } from '../grading/expected-answer.js'
+import { inputsOf, metadataOf, outputsOf } from './case-parts.js'
 import { CATEGORY_DETAILS, eachCase, JSON_LINES, type Format } from './format.js'
 import { jsonLine } from './json-line.js'
 
 function example(evalCase: Case): string {
-  const answer = expectedAnswer(evalCase)
   return jsonLine({
     id: evalCase.id,
     input: inputsOf(evalCase),
-    output: answer === null ? {} : { answer },
+    output: outputsOf(evalCase),
     metadata: metadataOf(evalCase),
     splits: [evalCase.split],
   })

@@ -28,13 +28,16 @@ export const promptfooGrader: Format = {
 export const promptfooConfig: Format = {
   extension: 'promptfooconfig.yaml',
   contentType: 'application/yaml; charset=utf-8',
-  async *write(_pages, { name }) {
+  async *write(_pages, { name, mainFile }) {
+    const tests = mainFile
+      ? JSON.stringify(`file://${mainFile}`)
+      : `file://${fileNameOf(name, promptfoo)}`
     yield `prompts:
   - file://${fileNameOf(name, promptfooPrompt)}
 providers:
   # Put your own model or app here, or pass --providers.
   - openai:gpt-4o-mini
-tests: file://${fileNameOf(name, promptfoo)}
+tests: ${tests}
 `
   },
   drops: [],

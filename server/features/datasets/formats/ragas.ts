@@ -1,12 +1,12 @@
 import type { Case } from '../../../contract/cases.js'
-import { checkValues, documentTexts, inputAsText } from './case-parts.js'
-import { expectedAnswer } from '../grading/expected-answer.js'
+import { checkValues, documentTexts, expectedText, inputAsText } from './case-parts.js'
+import { recordingOf } from '../grading/tool-calls.js'
 import { eachCase, JSON_LINES, type Format } from './format.js'
 import { asciiJsonLine } from './json-line.js'
 
 /** Always single-turn: Ragas cannot mix the two kinds, and only this one has contexts. */
 function sample(evalCase: Case): string {
-  const results = evalCase.toolResults.flatMap(({ result, error }) => result ?? error ?? [])
+  const results = recordingOf(evalCase).flatMap(({ result, error }) => result ?? error ?? [])
   const rubrics = checkValues(evalCase, 'rubric').map((text, index) => [
     `rubric_${index + 1}`,
     text,
@@ -15,7 +15,7 @@ function sample(evalCase: Case): string {
     user_input: inputAsText(evalCase),
     retrieved_contexts: [...documentTexts(evalCase), ...results],
     response: evalCase.answer ?? undefined,
-    reference: expectedAnswer(evalCase) ?? undefined,
+    reference: expectedText(evalCase),
     rubrics: rubrics.length > 0 ? Object.fromEntries(rubrics) : undefined,
   })
 }
@@ -35,6 +35,9 @@ export const ragas: Format = {
     'note',
     'highlights',
     'checks other than rubrics',
+    'failing step',
+    'the correction of a case that has a correct call',
+    'grades',
     'critical',
     'categories',
     'segments',

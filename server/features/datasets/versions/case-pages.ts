@@ -12,9 +12,13 @@ export async function* casePages(
   context: Context,
   datasetId: number,
   versionId?: number,
+  leftOut = { onHold: 0 },
 ): AsyncIterable<Case[]> {
   if (versionId !== undefined) return yield* frozenPages(context.db.pool, versionId)
-  for await (const { cases } of workingPages(context, datasetId)) yield cases
+  for await (const { cases, following } of workingPages(context, datasetId)) {
+    leftOut.onHold += following.size - cases.length
+    yield cases
+  }
 }
 
 export async function* workingPages(context: Context, datasetId: number): AsyncIterable<CasesRead> {

@@ -1,12 +1,14 @@
 import type { DatasetVersion, Quotas } from '../../../contract/dataset-versions.js'
 import type { Context } from '../../../platform/context.js'
 import type { Models } from '../../../platform/database/types.js'
-import { busy } from '../../../platform/http/problem.js'
+import { busy, HttpProblem } from '../../../platform/http/problem.js'
 import { findDatasetId, lockDatasetById, type DatasetAddress } from '../datasets.js'
+import { describeLeftOut } from '../formats/left-out.js'
 import { discardAbandonedDrafts, discardDraft, fillDraft, type FilledDraft } from './drafts.js'
 import { describeVersion, PUBLISHED } from './find-version.js'
 
 const MOST_ATTEMPTS = 5
+export const NOTHING_TO_FREEZE = 'nothing_to_freeze'
 
 interface Freeze {
   author: string
@@ -29,6 +31,12 @@ export async function freezeDataset(
       data: { datasetId, author, note, hash: '', caseCount: 0, createdAt: clock.now() },
     })
     const filled = await fillDraft(context, draft, options)
+    if (filled.caseCount === 0) {
+      await discardDraft(db, draft.id)
+      const where = { datasetId, retired: false, hold: { not: null } }
+      const leftOut = describeLeftOut({ onHold: await db.prisma.case.count({ where }) })
+      throw new HttpProblem(409, NOTHING_TO_FREEZE, `There are no cases to freeze.${leftOut}`)
+    }
     const version = await db.prisma.$transaction((tx) => publish(tx, draft, filled))
     if (version?.id !== draft.id) await discardDraft(db, draft.id)
     if (!version) continue

@@ -6,12 +6,12 @@ import {
   freezeRequest,
   scheduleChange,
 } from '../../../contract/dataset-versions.js'
-import { exportQuery, namedDataset } from '../../../contract/datasets.js'
+import { exportPreview, exportQuery, namedDataset } from '../../../contract/datasets.js'
 import { actorOf } from '../../../platform/audit.js'
 import type { Context } from '../../../platform/context.js'
 import { EXPORT, OVERSEE, CURATE, route, type Route } from '../../../platform/http/route.js'
 import { findDatasetId } from '../datasets.js'
-import { exportDataset } from '../export-dataset.js'
+import { exportDataset, previewExport } from '../export-dataset.js'
 import { diffVersions } from './diff.js'
 import { listVersions } from './find-version.js'
 import { freezeDataset } from './freeze.js'
@@ -79,6 +79,17 @@ export function versionRoutes(context: Context): Route[] {
       query: exportQuery,
       handle: ({ caller, params: { name }, query, response }) =>
         exportDataset(context, { caller, name, query }, response),
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/datasets/:name/export/preview',
+      summary: 'Count the cases that an export would hold, and those that it would leave out',
+      rule: EXPORT,
+      params: namedDataset,
+      query: exportQuery,
+      reply: exportPreview,
+      handle: ({ caller: { projectId }, params: { name }, query }) =>
+        previewExport(context, { projectId, name }, query),
     }),
   ]
 }

@@ -1,14 +1,16 @@
 import type { Was } from '../../../contract/common.js'
 import { schedule as scheduleSchema, type Schedule } from '../../../contract/dataset-versions.js'
 import { Prisma } from '../../../generated/prisma/client.js'
+import { recordAudit } from '../../../platform/audit.js'
 import { MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { refuseOverwrite } from '../../../platform/http/overwrite.js'
+import { HttpProblem } from '../../../platform/http/problem.js'
 import { enqueue } from '../../../platform/jobs/enqueue.js'
 import { lockDataset, type DatasetAddress } from '../datasets.js'
-import { freezeDataset } from './freeze.js'
+import { freezeDataset, NOTHING_TO_FREEZE } from './freeze.js'
 
 const CHECK_INTERVAL_MS = MINUTE_MS
 /** A freeze that has not finished by then, as after a restart, is due again. */
@@ -96,7 +98,19 @@ async function freezeOnSchedule(context: Context, due: DueDataset, signal: Abort
   const schedule = scheduleSchema.parse(due.schedule)
   const address = { projectId: due.projectId, name: due.name }
   const freeze = { author: 'schedule', note: '', quotas: schedule.quotas, signal }
-  const { number } = await freezeDataset(context, address, freeze)
+  const version = await freezeDataset(context, address, freeze).catch(async (error: unknown) => {
+    if (!(error instanceof HttpProblem) || error.code !== NOTHING_TO_FREEZE) throw error
+    context.log.warn(address, 'a scheduled freeze was skipped: the dataset has no usable cases')
+    await recordAudit(context.db.prisma, {
+      projectId: due.projectId,
+      actor: freeze.author,
+      at: context.clock.now(),
+      action: 'dataset.freeze_skipped',
+      subject: due.name,
+      detail: { reason: error.message },
+    })
+    return undefined
+  })
 
   const now = context.clock.now()
   await inBatchTransaction(context.db.pool, async (sql) => {
@@ -105,8 +119,8 @@ async function freezeOnSchedule(context: Context, due: DueDataset, signal: Abort
       `UPDATE "Dataset" SET "nextFreezeAt" = $3 WHERE id = $1 AND "nextFreezeAt" = $2 RETURNING id`,
       [due.id, due.leasedUntil, nextFreezeAfter(now, schedule)],
     )
-    if (rows.length > 0 && schedule.push) {
-      await enqueue(sql, 'push-dataset', [{ ...address, version: number }], now)
+    if (rows.length > 0 && schedule.push && version) {
+      await enqueue(sql, 'push-dataset', [{ ...address, version: version.number }], now)
     }
   })
 }

@@ -2,7 +2,7 @@ import { evalCase, type Case } from '../../../contract/cases.js'
 import type { Context } from '../../../platform/context.js'
 import { rowKey } from '../../../platform/database/row-key.js'
 import type { Sql } from '../../../platform/database/types.js'
-import { readUsableCases } from '../../datasets/index.js'
+import { outputsOf, readUsableCases } from '../../datasets/index.js'
 import { traceKeyOf } from '../../traces/index.js'
 import { readPlaces } from './trace-places.js'
 
@@ -27,9 +27,10 @@ export async function itemsOf(sql: Sql, projectId: number, generation: string, c
   )
   return cases.map((one, index) => {
     const { id, input, stale: _stale, retired: _retired, ...rest } = evalCase.parse(one)
+    const expected = outputsOf(one)
     const item = {
       input,
-      expectedOutput: one.correction ?? (one.verdict === 'pass' ? one.answer : null),
+      expectedOutput: expected.toolCall ? expected : (expected.answer ?? null),
       metadata: { tellback: { id, ...rest } },
       sourceTraceId: places.get(keys[index] ?? '')?.traceId,
     }
