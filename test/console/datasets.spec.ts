@@ -313,3 +313,39 @@ test("a rule's form ticks what its category was merged into, also in the archive
   await openAsAdmin(page, app, '/datasets?dataset=ruled&tab=automation')
   await expect(page.getByLabel('Slow (archived)')).toBeChecked()
 })
+
+test('a lead edits the right call and the tool checks, and sees when they disagree', async ({
+  page,
+}) => {
+  const steps = [{ kind: 'tool', name: 'cancel', input: '{"id":7}', output: 'ok' }]
+  const traces = [{ id: 'acted', input: 'Move my flight', output: 'Cancelled.', steps }]
+  await app.api('POST', '/api/v1/traces', { traces })
+  const flagged = { traceId: 'acted', annotator: 'a', verdict: 'fail', failingStep: 0 }
+  await app.api('POST', '/api/v1/labels', flagged)
+  await app.api('POST', '/api/v1/datasets/actions/cases', { traceIds: ['acted'] })
+  await openAsAdmin(page, app, '/datasets?dataset=actions')
+  await page.locator('summary', { hasText: 'Move my flight' }).click()
+  const save = () => page.getByRole('button', { name: 'Save', exact: true }).click()
+
+  await page.getByRole('button', { name: 'Edit case' }).click()
+  await page.getByLabel('Right tool to call').fill('rebook')
+  await page.getByLabel('Arguments of the right call').fill('{id: 7}')
+  await save()
+  await expect(page.getByText('must be a JSON object')).toBeVisible()
+  await page.getByLabel('Arguments of the right call').fill('{"id":7}')
+  await page.getByRole('button', { name: 'Add check' }).click()
+  await page.getByLabel('Type of check 1').selectOption('Must call')
+  await page.getByLabel('Check 1', { exact: true }).fill('rebook')
+  await page.getByLabel('Arguments of check 1').fill('{"id":8}')
+  await save()
+  await expect(page.locator('summary').getByText('Unable to tell')).toBeVisible()
+
+  await page.getByRole('button', { name: 'Edit case' }).click()
+  await page.getByLabel('Right tool to call').clear()
+  await page.getByLabel('Arguments of the right call').clear()
+  await save()
+  await expect(page.getByText('Unable to tell')).toBeHidden()
+  const [saved] = await casesOf('actions')
+  expect(saved.correctCall).toBeUndefined()
+  expect(saved.checks).toEqual([{ type: 'tool_called', value: 'rebook', arguments: '{"id":8}' }])
+})

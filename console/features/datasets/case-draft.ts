@@ -1,4 +1,4 @@
-import type { Case, ReplayMessage } from '../../../server/contract/cases.js'
+import type { Case, ReplayMessage, ToolCall } from '../../../server/contract/cases.js'
 import { splitInput } from './case-text.js'
 
 /** What the editor changes. A part that is dropped stays in view until the case is saved. */
@@ -8,6 +8,7 @@ export interface Draft extends Pick<
 > {
   earlier: ReplayMessage[]
   question: string | null
+  correctCall: ToolCall | null
   dropped: Set<object>
 }
 
@@ -26,6 +27,7 @@ export function draftOf(evalCase?: Case): Draft {
     critical,
     answer,
     correction,
+    correctCall: evalCase?.correctCall ?? null,
     note,
     checks,
     dropped: new Set(),

@@ -7,7 +7,9 @@ import { select } from '../../ui/select.js'
 import { commonStrings } from '../../ui/strings.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { createSubmission } from '../access/submission.js'
+import { callStrings } from '../traces/call-text.js'
 import { datasetPath } from './addresses.js'
+import { correctCallEditor } from './case-call.js'
 import { checksEditor } from './case-checks.js'
 import { boundTo, contentOf, draftOf, editOf, type Draft } from './case-draft.js'
 import { caseStrings } from './case-strings.js'
@@ -24,6 +26,7 @@ const editorStyles = css`
   .answers {
     display: grid;
     grid-template-columns: repeat(auto-fit, minmax(260px, 1fr));
+    align-items: start;
     gap: 12px;
   }
   .list {
@@ -77,6 +80,7 @@ const NAMES: FieldNames = {
   ],
   verdict: [strings.verdict, (verdict: 'pass' | 'fail') => strings.verdicts[verdict]],
   correction: strings.correction,
+  correctCall: callStrings.correctCall,
   note: strings.note,
   critical: caseStrings.critical,
   checks: caseStrings.checks,
@@ -100,7 +104,10 @@ export class CaseEditor extends LitElement {
     if (this.case) {
       const edit = { start: this.case, change: editOf(this.case, this.draft), names: NAMES }
       await patchEdit<object>(`${path}/${this.case.id}`, edit)
-    } else await api.post(`${path}/import`, { cases: [content] })
+    } else {
+      const { correctCall: _none, ...written } = content
+      await api.post(`${path}/import`, { cases: [written] })
+    }
     this.dispatchEvent(new Event('saved'))
   })
 
@@ -144,6 +151,11 @@ export class CaseEditor extends LitElement {
     </section>`
   }
 
+  private renderCorrectCall() {
+    if (!this.case?.correctCall && !this.case?.failingStep) return nothing
+    return correctCallEditor(this.draft.correctCall, (correctCall) => this.change({ correctCall }))
+  }
+
   private renderVerdict() {
     return select({
       label: strings.verdict,
@@ -164,6 +176,7 @@ export class CaseEditor extends LitElement {
         ${this.textField(strings.answers[verdict], 'answer')}
         ${verdict === 'fail' || this.case?.correction ? this.textField(strings.correction, 'correction') : nothing}
       </div>
+      ${this.renderCorrectCall()}
       ${checksEditor(checks, this.case?.proposedChecks ?? [], (edited) => this.change({ checks: edited }))}
       ${this.textField(strings.note, 'note')}
       <footer class="stack">

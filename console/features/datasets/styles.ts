@@ -88,6 +88,10 @@ export const caseStyles = css`
     display: grid;
     min-width: 0;
   }
+  /* An open case says this in full, just below. */
+  .case[open] .gist > .muted {
+    display: none;
+  }
   .split {
     flex: none;
     width: 32px;

@@ -126,7 +126,7 @@ function correctCallOf(view: Subject['view'], draft: Draft): ToolCall | undefine
   return callToSave(call)
 }
 
-/** Throws if the right call's arguments are not a JSON object. */
+/** Throws if the right call has no name, or arguments that are not a JSON object. */
 export function labelOf({ view }: Subject, draft: Draft, verdict: Verdict): LabelInput {
   const correction = comparable(draft.correction)
   const corrected = correction !== '' && correction !== comparable(view.trace?.answer)

@@ -57,7 +57,7 @@ export class LabelForm extends LitElement {
   @query('.fields') private fields!: HTMLElement
   @query('tb-note-box') private noteBox!: NoteBox
   @query('#correction') private correctionBox!: HTMLTextAreaElement | null
-  @query('.call select') private toolList!: HTMLSelectElement | null
+  @query('.call input') private toolBox!: HTMLInputElement | null
   @query('tb-category-picker') private picker!: CategoryPicker
   @query('tb-save-options') private options!: SaveOptions
 
@@ -217,8 +217,9 @@ export class LabelForm extends LitElement {
     void this.picker.finishSearch()
     this.edit({ correctCall: this.offeredCall })
     await this.updateComplete
-    this.toolList?.focus()
-    this.toolList?.scrollIntoView({ block: 'center' })
+    this.toolBox?.focus()
+    this.toolBox?.select()
+    this.toolBox?.scrollIntoView({ block: 'center' })
   }
 
   private call() {

@@ -184,7 +184,9 @@ describe.each([
       const path = `datasets/${dataset}/cases`
       for (const released of recorded.replies[path].cases) {
         const isRejudged = released.stale || /^(agreed|awaiting)/.test(released.origin?.traceId)
-        const expected = isRejudged ? { input: released.input } : released
+        // Proposals are worked out on each read, and are no part of what was stored.
+        const { proposedChecks: _proposed, ...stored } = released
+        const expected = isRejudged ? { input: released.input } : stored
         expect.soft(await get(`${path}/${released.id}`), path).toMatchObject(expected)
       }
     }

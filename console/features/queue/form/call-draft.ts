@@ -17,8 +17,9 @@ export function isUnchanged(call: ToolCall, flagged: ToolCall | undefined): bool
   return call.name === flagged?.name && layoutOf(call) === layoutOf(flagged)
 }
 
-/** What is wrong with the arguments, if anything. Blank ones stand for any. */
-export function faultIn({ arguments: given }: ToolCall): string | undefined {
+/** What is wrong with the call, if anything. Blank arguments stand for any. */
+export function faultIn({ name, arguments: given }: ToolCall): string | undefined {
+  if (!name) return formStrings.noTool
   if (!given?.trim()) return undefined
   try {
     JSON.parse(given)

@@ -3,7 +3,6 @@ import { live } from 'lit/directives/live.js'
 import type { ToolCall } from '../../../../server/contract/labels.js'
 import type { TraceView } from '../../../../server/contract/traces.js'
 import { icons } from '../../../ui/icons.js'
-import { select } from '../../../ui/select.js'
 import { callStrings } from '../../traces/call-text.js'
 import { keyHint } from '../key-hint.js'
 import { strings } from '../strings.js'
@@ -18,30 +17,39 @@ export function correctButton(text: string, hasKey: boolean, run: () => unknown)
   </button>`
 }
 
+/** Any tool can be named, since many traces do not say which were offered. */
 export function callView(
   trace: TraceView | null,
   call: ToolCall,
   change: (call: ToolCall | null) => void,
 ) {
-  const names = new Set([...(trace ? toolNames(trace) : []), call.name])
+  const names = new Set(trace ? toolNames(trace) : [])
   const fault = faultIn(call)
   return html`<div class="call field" role="group" aria-label=${callStrings.correctCall}>
     <div class="row">
       <span class="spacer">${callStrings.correctCall}</span>
       <button class="minor ghost" @click=${() => change(null)}>${strings.discardCorrection}</button>
     </div>
-    ${select({
-      label: formStrings.tool,
-      options: [...names].toSorted().map((name) => [name, name]),
-      value: call.name,
-      onChange: (name) => change({ ...call, name }),
-    })}
+    <input
+      class="mono"
+      list="tools"
+      autocomplete="off"
+      spellcheck="false"
+      maxlength="256"
+      aria-label=${formStrings.tool}
+      placeholder=${formStrings.tool}
+      .value=${live(call.name)}
+      @input=${({ target }: { target: HTMLInputElement }) => change({ ...call, name: target.value.trim() })}
+    />
+    <datalist id="tools">
+      ${[...names].toSorted().map((name) => html`<option value=${name}></option>`)}
+    </datalist>
     <textarea
       class="mono"
       spellcheck="false"
       aria-label=${formStrings.arguments}
       aria-describedby="call-hint"
-      aria-invalid=${fault !== undefined}
+      aria-invalid=${call.name !== '' && fault !== undefined}
       maxlength=${LONGEST_ARGUMENTS}
       .value=${live(call.arguments ?? '')}
       @input=${({ target }: { target: HTMLTextAreaElement }) => change({ ...call, arguments: target.value })}
