@@ -179,14 +179,16 @@ describe.each([
     expect(judgments).toMatchObject([{ traceId: 'split-unsorted' }])
   })
 
-  test('keeps its cases, and those whose judgment stands are unchanged', async () => {
+  test('keeps its cases, changing those whose judgment stands only by a cut', async () => {
     for (const dataset of ['refunds', 'by-rule', 'by-category']) {
       const path = `datasets/${dataset}/cases`
       for (const released of recorded.replies[path].cases) {
         const isRejudged = released.stale || /^(agreed|awaiting)/.test(released.origin?.traceId)
         // Proposals are worked out on each read, and are no part of what was stored.
         const { proposedChecks: _proposed, ...stored } = released
-        const expected = isRejudged ? { input: released.input } : stored
+        const isFlagged = released.origin?.traceId === 'plain'
+        const cut = { documents: [], afterCut: { documents: released.documents }, hold: null }
+        const expected = isRejudged ? { input: released.input } : { ...stored, ...(isFlagged && cut) }
         expect.soft(await get(`${path}/${released.id}`), path).toMatchObject(expected)
       }
     }
