@@ -165,6 +165,8 @@ export const caseView = evalCase.extend({
   rubric: z.string().nullable(),
   /** As far as its exact checks show. A run tries the judge too. */
   unable: unable.nullable(),
+  /** The checks to blame when `unable` is `fails_good`. */
+  checksFailingGood: z.array(check),
   /** It has neither a check nor a rubric, so a run leaves a new answer unchecked. */
   weak: z.boolean(),
   /** Masking placeholders in its text, which may change what it tests. */

@@ -339,6 +339,7 @@ test('a lead edits the right call and the tool checks, and sees when they disagr
   await page.getByLabel('Arguments of check 1').fill('{"id":8}')
   await save()
   await expect(page.locator('summary').getByText('Unable to tell')).toBeVisible()
+  await expect(page.locator('.unable .check')).toHaveText(/Must call\s*rebook/)
 
   await page.getByRole('button', { name: 'Edit case' }).click()
   await page.getByLabel('Right tool to call').clear()

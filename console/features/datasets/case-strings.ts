@@ -11,7 +11,7 @@ export const caseStrings = defineStrings({
       passes_bad:
         'Its checks pass the answer that was failed, so it stays out of the gate. Add a check that this answer fails.',
       fails_good:
-        'One of its checks fails the approved answer or the right call, so it stays out of the gate. Change or remove that check.',
+        'The approved answer or the right call fails these checks, so the case stays out of the gate. Change or remove them.',
     },
     failingStep: 'Failing step',
     step: (number: number, what: string) => `Step ${number}: ${what}`,
@@ -104,7 +104,7 @@ export const caseStrings = defineStrings({
       passes_bad:
         '它的检查放过了被判为不通过的回答，因此不计入门禁。请添加一项该回答无法通过的检查。',
       fails_good:
-        '认可的回答或正确的调用未能通过它的某项检查，因此不计入门禁。请修改或移除该检查。',
+        '认可的回答或正确的调用未能通过以下检查，因此用例不计入门禁。请修改或移除它们。',
     },
     failingStep: '出错步骤',
     step: (number, what) => `第 ${number} 步：${what}`,

@@ -41,7 +41,6 @@ export function caseView(
     categories,
     hold,
     rubric,
-    unable,
   } = evalCase
   const { earlier, question } = splitInput(input)
   const evidence = evidenceOf(evalCase)
@@ -66,7 +65,7 @@ export function caseView(
     </summary>
     <div class="content stack">
       ${holdView(evalCase, actions.resolve)} ${maskedNotice(evalCase)}
-      ${unable && html`<p class="notice warning">${caseStrings.unableText[unable]}</p>`}
+      ${unableNotice(evalCase)}
       ${note && entry(strings.note, note)}
       ${folded(strings.earlier(earlier.length), earlier.map(messageEntry))}
       ${entry(strings.question, question ?? strings.noQuestion)}
@@ -74,7 +73,7 @@ export function caseView(
       ${entry(strings.answers[verdict], answer || strings.noAnswer, verdict)}
       ${correctCall && entry(callStrings.correctCall, callText(correctCall), 'pass')}
       ${correction && entry(strings.correction, correction, 'pass')}
-      ${checksEntry(evalCase, actions)} ${rubric && entry(caseStrings.checkTypes.rubric, rubric)}
+      ${checksEntry(evalCase, actions)} ${rubric && rubricEntry(rubric)}
       ${footer(evalCase, actions)}
     </div>
   </details>`
@@ -119,6 +118,26 @@ function cutEntries({ failingStep, afterCut }: Case) {
     ),
     folded(caseStrings.afterCut(later.length), later),
   ]
+}
+
+function rubricEntry(rubric: string) {
+  const demands = rubric.split('\n').filter((line) => line.trim())
+  return html`<dl class="entry">
+    <dt class="muted">${caseStrings.checkTypes.rubric}</dt>
+    <dd class="checks">
+      <ul class="rubric">
+        ${demands.map((demand) => html`<li>${demand}</li>`)}
+      </ul>
+    </dd>
+  </dl>`
+}
+
+function unableNotice({ unable, checksFailingGood }: CaseView) {
+  if (!unable) return nothing
+  return html`<div class="unable notice warning">
+    <p>${caseStrings.unableText[unable]}</p>
+    ${checksFailingGood.map(checkView)}
+  </div>`
 }
 
 function maskedNotice({ placeholders }: CaseView) {

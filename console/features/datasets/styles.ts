@@ -110,6 +110,21 @@ export const caseStyles = css`
     border-inline-start: 3px solid var(--warning);
     border-radius: var(--radius);
   }
+  .unable {
+    display: grid;
+    gap: 6px;
+  }
+  .unable .check {
+    background: var(--bg-raised);
+    color: var(--text);
+  }
+  .rubric {
+    display: grid;
+    gap: 2px;
+    margin: 0;
+    padding-inline-start: 16px;
+    list-style: disc;
+  }
   .tools {
     margin-inline-start: auto;
     gap: 0;

@@ -3,7 +3,7 @@ import type { Models } from '../../../platform/database/types.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { placeholdersIn } from '../checks/placeholders.js'
 import { proposeChecks } from '../checks/propose-checks.js'
-import { proveChecks } from '../grading/prove-case.js'
+import { checksFailingGood, proveChecks } from '../grading/prove-case.js'
 import { rubricOf } from '../grading/rubric.js'
 import { readCases, type CaseQuery } from '../read-cases.js'
 
@@ -16,6 +16,7 @@ export async function viewCases(
   const views = cases.map((one): CaseView => {
     const { hold = null, conflicts = null, judgment = null } = following.get(one.id) ?? {}
     const rubric = rubricOf(one)
+    const unable = proveChecks(one)
     return {
       ...one,
       hold,
@@ -24,7 +25,8 @@ export async function viewCases(
       // They would come from words that no longer hold.
       proposedChecks: hold ? [] : proposeChecks(one),
       rubric,
-      unable: proveChecks(one),
+      unable,
+      checksFailingGood: unable === 'fails_good' ? checksFailingGood(one) : [],
       weak: rubric === null && one.checks.length === 0,
       placeholders: placeholdersIn(one),
     }

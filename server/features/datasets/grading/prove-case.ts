@@ -1,4 +1,4 @@
-import type { CaseContent, Reply, Unable } from '../../../contract/cases.js'
+import type { CaseContent, Check, Reply, Unable } from '../../../contract/cases.js'
 import { applyCheck, isAboutTools, isExact } from './apply-check.js'
 import { badSample, goodSample } from './known-answers.js'
 import { rubricOf } from './rubric.js'
@@ -8,19 +8,22 @@ import { rubricOf } from './rubric.js'
 const passesChecks = ({ checks }: CaseContent, reply: Reply) =>
   checks.filter(isExact).every((check) => applyCheck(check, reply).passed)
 
+/** The exact checks that fail the approved answer or the right call. */
+export function checksFailingGood(content: CaseContent): Check[] {
+  const good = goodSample(content)
+  if (!good) return []
+  const reply = { text: good.text ?? '', toolCalls: good.toolCalls ?? [] }
+  return content.checks
+    .filter(isExact)
+    .filter((check) => (isAboutTools(check) ? good.toolCalls : good.text) !== null)
+    .filter((check) => applyCheck(check, reply).passed === false)
+}
+
 /** What the exact checks alone show. A rubric may yet fail the bad answer that they pass. */
 export function proveChecks(content: CaseContent): Unable | null {
-  const exact = content.checks.filter(isExact)
-  const good = goodSample(content)
-  if (good) {
-    const reply = { text: good.text ?? '', toolCalls: good.toolCalls ?? [] }
-    const known = exact.filter(
-      (check) => (isAboutTools(check) ? good.toolCalls : good.text) !== null,
-    )
-    if (known.some((check) => applyCheck(check, reply).passed === false)) return 'fails_good'
-  }
+  if (checksFailingGood(content).length > 0) return 'fails_good'
   const bad = badSample(content)
-  const isAllThereIs = exact.length > 0 && rubricOf(content) === null
+  const isAllThereIs = content.checks.some(isExact) && rubricOf(content) === null
   return bad && isAllThereIs && passesChecks(content, bad) ? 'passes_bad' : null
 }
 
