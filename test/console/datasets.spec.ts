@@ -134,7 +134,7 @@ test('the editor drops a tool call with its result, and keeps accepted checks', 
   await editor.getByRole('checkbox', { name: 'Document' }).last().uncheck()
   await editor.getByLabel('Correction').fill('Thirty days.')
   await editor.getByRole('button', { name: 'Add check' }).click()
-  await editor.getByLabel('Type of check 2').selectOption('Tool called')
+  await editor.getByLabel('Type of check 2').selectOption('Must call')
   await editor.getByLabel('Check 2', { exact: true }).fill('find_policy')
   await editor.getByLabel('Critical').check()
   await editor.getByRole('button', { name: 'Save' }).click()

@@ -40,7 +40,10 @@ const streams = (words, call) => (response) => {
     toolDelta({ id: 'call_1', type: 'function', function: { name: call.name, arguments: '' } }),
     ...pieces(call.arguments).map((piece) => toolDelta({ function: { arguments: piece } })),
   ]
-  const choices = [...deltas.map((delta) => ({ delta })), { delta: {}, finish_reason: 'tool_calls' }]
+  const choices = [
+    ...deltas.map((delta) => ({ delta })),
+    { delta: {}, finish_reason: 'tool_calls' },
+  ]
   response.setHeader('content-type', 'text/event-stream')
   for (const choice of choices) {
     response.write(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`)

@@ -103,8 +103,7 @@ export const caseStrings = defineStrings({
     unableText: {
       passes_bad:
         '它的检查放过了被判为不通过的回答，因此不计入门禁。请添加一项该回答无法通过的检查。',
-      fails_good:
-        '认可的回答或正确的调用未能通过以下检查，因此用例不计入门禁。请修改或移除它们。',
+      fails_good: '认可的回答或正确的调用未能通过以下检查，因此用例不计入门禁。请修改或移除它们。',
     },
     failingStep: '出错步骤',
     step: (number, what) => `第 ${number} 步：${what}`,

@@ -31,17 +31,8 @@ export function caseView(
   actions: CaseActions,
   { open }: { open: boolean },
 ): TemplateResult {
-  const {
-    verdict,
-    input,
-    answer,
-    correction,
-    correctCall,
-    note,
-    categories,
-    hold,
-    rubric,
-  } = evalCase
+  const { verdict, input, answer, correction, correctCall, note, categories, hold, rubric } =
+    evalCase
   const { earlier, question } = splitInput(input)
   const evidence = evidenceOf(evalCase)
 
@@ -64,8 +55,7 @@ export function caseView(
       >
     </summary>
     <div class="content stack">
-      ${holdView(evalCase, actions.resolve)} ${maskedNotice(evalCase)}
-      ${unableNotice(evalCase)}
+      ${holdView(evalCase, actions.resolve)} ${maskedNotice(evalCase)} ${unableNotice(evalCase)}
       ${note && entry(strings.note, note)}
       ${folded(strings.earlier(earlier.length), earlier.map(messageEntry))}
       ${entry(strings.question, question ?? strings.noQuestion)}

@@ -188,7 +188,9 @@ describe.each([
         const { proposedChecks: _proposed, ...stored } = released
         const isFlagged = released.origin?.traceId === 'plain'
         const cut = { documents: [], afterCut: { documents: released.documents }, hold: null }
-        const expected = isRejudged ? { input: released.input } : { ...stored, ...(isFlagged && cut) }
+        const expected = isRejudged
+          ? { input: released.input }
+          : { ...stored, ...(isFlagged && cut) }
         expect.soft(await get(`${path}/${released.id}`), path).toMatchObject(expected)
       }
     }
