@@ -21,7 +21,13 @@ import {
   requeueProject,
   savedQueueRoutes,
 } from '../features/queue/index.js'
-import { canaryRoutes, judgeRoutes, ruleRoutes, storedRunRoutes } from '../features/runs/index.js'
+import {
+  blindRoutes,
+  canaryRoutes,
+  judgeRoutes,
+  ruleRoutes,
+  storedRunRoutes,
+} from '../features/runs/index.js'
 import { signalRoutes } from '../features/signals/index.js'
 import {
   insightRoutes,
@@ -70,6 +76,7 @@ export function routeTable(context: Context, services: Services): Route[] {
     Datasets: [...datasetRoutes(context), ...formatRoutes(context), ...versionRoutes(context)],
     Runs: [
       ...storedRunRoutes(context, screenFor),
+      ...blindRoutes(context),
       ...judgeRoutes(context),
       ...ruleRoutes(context, screenFor, requeue),
       ...canaryRoutes(context, canaries),

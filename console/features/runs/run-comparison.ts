@@ -5,11 +5,13 @@ import type { CaseChange, Comparison } from '../../../server/contract/stored-run
 import { api, withQuery } from '../../platform/api.js'
 import { formatNumber } from '../../platform/format.js'
 import { language } from '../../platform/i18n.js'
-import { getFilter } from '../../platform/router.js'
+import { getFilter, setFilters } from '../../platform/router.js'
 import { icons } from '../../ui/icons.js'
 import { PagedList } from '../../ui/paged-list.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { tabs, tabStyles } from '../../ui/tabs.js'
+import './blind-card.js'
+import { gateRule, ruleStrings, ruleStyles } from './gate-rule.js'
 import { comparedRow, noCases } from './result-view.js'
 import { runCard, RUNS } from './run-facts.js'
 import './smoke-card.js'
@@ -23,41 +25,56 @@ function banner({ verdict, sentence, candidate }: Comparison) {
   if (candidate.kind === 'canary' && verdict.reason !== 'incomparable') {
     return html`<p class="verdict notice" role="status">${strings.flips(verdict)}</p>`
   }
-  return html`<p class="verdict notice row ${TONES[verdict.outcome]}" role="status">
-    ${verdict.outcome === 'pass' ? icons.check : icons.alert}${sentence}
-  </p>`
+  // The line that sets a judge ends the sentence, and is there to be copied.
+  const [words, line] = sentence.split(/(?=judge: \{)/)
+  const goStrict = () => setFilters({ mode: 'strict' })
+  return html`<div class="verdict notice row ${TONES[verdict.outcome]}" role="status">
+    ${verdict.outcome === 'pass' ? icons.check : icons.alert}
+    <p class="spacer">${words}${line && html`<code>${line}</code>`}</p>
+    ${verdict.outcome === 'too_few' ? html`<button @click=${goStrict}>${ruleStrings.useStrict}</button>` : nothing}
+  </div>`
 }
 
 @customElement('tb-run-comparison')
 export class RunComparison extends LitElement {
-  static override styles = [sharedStyles, tabStyles, factStyles, resultStyles]
+  static override styles = [sharedStyles, tabStyles, factStyles, resultStyles, ruleStyles]
 
   @property() run = ''
   @property() baseline = ''
   @property() change = ''
   @property() category = ''
+  @property() margin = ''
+  @property() mode = ''
   @state() private compared?: Comparison
 
   private readonly cases = new PagedList(this, async (cursor) => {
-    const { baseline, change, category } = this
+    const { baseline, change, category, margin, mode } = this
     const path = `${RUNS}/${encodeURIComponent(this.run)}/comparison`
-    const query = { baseline, change, category, cursor, language: language.slice(0, 2) }
-    const page = await api.get<Comparison>(path, query)
-    this.compared = page
+    const query = { baseline, change, category, margin, mode, cursor }
+    const page = await api.get<Comparison>(path, { ...query, language: language.slice(0, 2) })
+    if (margin === this.margin && mode === this.mode) this.compared = page
     return { items: page.cases, nextCursor: page.nextCursor }
   })
 
   override willUpdate(changed: PropertyValues) {
-    if (changed.has('change') || changed.has('category')) void this.cases.restart()
+    // A verdict must never stand under a rule that did not give it.
+    const hasNewRule = changed.has('margin') || changed.has('mode')
+    if (hasNewRule) this.compared = undefined
+    if (hasNewRule || changed.has('change') || changed.has('category')) void this.cases.restart()
   }
 
   private addressWith(filters: { change?: CaseChange; category?: string }) {
-    const { run, baseline, change, category } = this
+    const { run, baseline, change, category, margin, mode } = this
     const kind = getFilter('kind')
-    return withQuery('/runs', { run, baseline, kind, change, category, ...filters })
+    return withQuery('/runs', { run, baseline, kind, margin, mode, change, category, ...filters })
   }
 
   override render() {
+    const isCanary = (this.compared?.candidate.kind ?? getFilter('kind')) === 'canary'
+    return html`${isCanary ? nothing : gateRule(this)}${this.renderComparison()}`
+  }
+
+  private renderComparison() {
     const { compared } = this
     const cases = this.cases.render(
       (pairs) => html`${repeat(pairs, ({ caseId }) => caseId, comparedRow)}`,
@@ -73,6 +90,7 @@ export class RunComparison extends LitElement {
           ${runCard(candidate, strings.candidate, verdict.differences)}
         </div>
         ${categories.some(({ category }) => category) ? this.renderCategories(compared) : nothing}
+        ${verdict.differences.includes('datasetHash') ? nothing : html`<tb-blind-card run=${this.run} baseline=${this.baseline}></tb-blind-card>`}
         ${comparable && candidate.kind === 'gate' ? html`<tb-smoke-card .run=${candidate.id}></tb-smoke-card>` : nothing}
       </div>
       ${comparable ? [this.renderFilters(compared), cases] : nothing}`

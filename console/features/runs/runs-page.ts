@@ -16,6 +16,7 @@ import { emptyState } from '../../ui/states.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { tabs, tabStyles } from '../../ui/tabs.js'
 import { createSubmission } from '../access/submission.js'
+import './blind-choice.js'
 import { gradingAddress } from './grade-links.js'
 import { gradeStrings } from './grade-strings.js'
 import './run-comparison.js'
@@ -31,7 +32,8 @@ const COMMAND = 'npx tellback run --upload'
 const isCanary = () => getFilter('kind') === 'canary'
 
 function addressOf(run?: number | string, baseline?: number | string): string {
-  return withQuery('/runs', { run, baseline, kind: isCanary() ? 'canary' : undefined })
+  const rule = { margin: getFilter('margin'), mode: getFilter('mode') }
+  return withQuery('/runs', { run, baseline, kind: isCanary() ? 'canary' : undefined, ...rule })
 }
 
 async function readJson(file: File): Promise<unknown> {
@@ -164,6 +166,10 @@ export class RunsPage extends LitElement {
   }
 
   private renderRun(run: string, baseline: string) {
+    if (baseline && getFilter('blind')) {
+      const choice = html`<tb-blind-choice run=${run} baseline=${baseline}></tb-blind-choice>`
+      return keyed(`${run} ${baseline}`, choice)
+    }
     const others = new Map(
       this.runs.items?.map((other) => [
         String(other.id),
@@ -176,6 +182,8 @@ export class RunsPage extends LitElement {
       ? html`<tb-run-comparison
           run=${run}
           baseline=${baseline}
+          margin=${getFilter('margin') ?? ''}
+          mode=${getFilter('mode') ?? ''}
           change=${getFilter('change') ?? ''}
           category=${getFilter('category') ?? ''}
         ></tb-run-comparison>`

@@ -1,5 +1,6 @@
 export { eraseResults } from './store/erase-results.js'
 export { storedRunRoutes } from './store/routes.js'
+export { blindRoutes } from './blind/routes.js'
 export { undrawnSince } from './judge/draw.js'
 export { handleJudging } from './judge/handle-judging.js'
 export { judgeRoutes } from './judge/routes.js'

@@ -188,6 +188,7 @@ test("another project's ids reach nothing", async () => {
     'judges/:id': { live: true },
     'runs/:id/smoke': { name: 'theirs' },
     'runs/:id/grades': { caseId: 'theirs', verdict: 'pass' },
+    'runs/:id/blind/choices': { caseId: 'c1', choice: 'tie' },
     'members/:userId': { role: 'lead' },
     'queues/:id': { name: 'Theirs', filter: {} },
     'datasets/:name/rule': { rule: null },
@@ -208,6 +209,7 @@ test("another project's ids reach nothing", async () => {
       .replace(/:\w+/, id)
       .replace(':id', category.id)
       .replace('/comparison', `/comparison?baseline=${id}`)
+      .replace(/\/blind.*/, `$&?baseline=${id}`)
       .replace('/diff', '/diff?from=1')
     const reads = route.method === 'get'
     const body = reads ? undefined : (bodies[route.path.replace('/api/v1/', '')] ?? {})
