@@ -39,7 +39,10 @@ export async function loadCases({ cases: file, dataset = '', version }: RunConfi
   const frozen = version ? versions.find(({ number }) => number === version) : versions[0]
   if (version && !frozen) throw new StartError(`The dataset ${dataset} has no version ${version}.`)
   const selection = frozen ? `&version=${frozen.number}` : ''
-  const exported = await callServer('GET', `${address}/export?format=jsonl${selection}`)
+  const exported = await callServer(
+    'GET',
+    `${address}/export?format=jsonl&allowEmpty=true${selection}`,
+  )
   const lines = new File([await exported.blob()], dataset)
   // Before the lines are read, since holds may be why there are none.
   if (!frozen) await nameHolds(dataset)

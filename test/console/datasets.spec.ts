@@ -39,7 +39,7 @@ test('a lead makes a dataset from one category and downloads it', async ({ page 
 
   await page.getByRole('button', { name: 'Export' }).press('Enter')
   await page.getByLabel('Format').selectOption('promptfoo')
-  const command = String.raw`npx tellback export 'shop'\''s returns/退货' --format promptfoo`
+  const command = String.raw`npx tellback export 'shop'\''s returns/退货' --format promptfoo --output evals/`
   await expect(page.getByText(command)).toBeVisible()
   await page.getByLabel('Format').selectOption('jsonl')
   const downloading = page.waitForEvent('download')

@@ -122,7 +122,10 @@ export class ExportForm extends LitElement {
 
   private renderCases({ formats }: FormatList, versions: DatasetVersion[]) {
     const { format, version } = this.choices
-    const drops = formats.find(({ name }) => name === format)?.drops ?? []
+    const chosen = formats.find(({ name }) => name === format)
+    const drops = chosen?.drops ?? []
+    // Standard output has no room for a companion.
+    const output = chosen?.companions.length ? 'evals/' : ''
     const earlier = versions.filter(({ number }) => !version || number < Number(version))
     const companions = new Set(formats.flatMap((one) => one.companions))
     return html`<div class="fields">
@@ -138,7 +141,7 @@ export class ExportForm extends LitElement {
       <p class="notice ${drops.length > 0 ? 'warning' : ''}" role="status">
         ${drops.length > 0 ? strings.drops + drops.join(', ') : strings.carriesAll}
       </p>
-      <pre class="command">${exportCommand(this.name, this.choices)}</pre>
+      <pre class="command">${exportCommand(this.name, { ...this.choices, output })}</pre>
       <p class="hint">${strings.commandHint}</p>
       ${this.preview.render({
         pending: () => html`<p class="muted">${exportStrings.counting}</p>`,

@@ -181,6 +181,17 @@ test('an export names what its format drops, and is in the audit log', async () 
   ])
 })
 
+test('a weekly freeze of no cases is skipped, and the audit log says so', async () => {
+  const dataset = await newDataset()
+  await dataset.call('PUT', '/schedule', { schedule: { weekday: 1, hour: 6, push: false } })
+  app.clock.advance(8 * DAY_MS)
+  await app.settle()
+  const where = { action: 'dataset.freeze_skipped', subject: dataset.name }
+  await expect.poll(() => prisma().auditEntry.count({ where }), { timeout: 20_000 }).toBe(1)
+  expect(await dataset.versions()).toEqual([])
+  await dataset.call('PUT', '/schedule', { schedule: null })
+})
+
 test('a schedule freezes once on its day, however many weeks were missed', async () => {
   const dataset = await newDataset()
   await dataset.add('q')

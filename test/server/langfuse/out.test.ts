@@ -194,6 +194,25 @@ describe.each(['v3', 'v4'])('writing to Langfuse %s', (generation) => {
     expect(items().map(({ status }) => status)).toEqual(Array(3).fill('ARCHIVED'))
   })
 
+  test('the item of a cut case expects the right call, and carries the rest', async () => {
+    const correctCall = { name: 'find', arguments: '{"order":107505301260286111}' }
+    const fields = {
+      failingStep: { index: 0, kind: 'tool', name: 'cancel', arguments: '{}' },
+      afterCut: { toolResults: [{ name: 'cancel', result: 'Done' }], documents: [] },
+      correctCall,
+      correction: 'It ships today.',
+      checks: [{ type: 'tool_not_called', value: 'cancel', arguments: '{}' }],
+      grades: [{ text: 'Cancelled.', toolCalls: [], verdict: 'fail', by: 'ann' }],
+    }
+    const cases = [{ input: [{ role: 'user', content: 'Where is it?' }], ...fields }]
+    await ok('POST', '/datasets/cut/cases/import', { cases })
+    await ok('POST', '/langfuse/datasets/push', { name: 'cut' })
+    await flush()
+    const item = langfuse.datasetItems().find(({ datasetName }) => datasetName === 'cut')
+    expect(item.expectedOutput).toEqual({ toolCall: correctCall })
+    expect(item.metadata.tellback).toMatchObject(fields)
+  })
+
   test('items that came from Langfuse are not pushed back beside themselves', async () => {
     langfuse.addDataset('theirs', [{ id: 'their-1', input: 'Hi', expectedOutput: 'Hello' }])
     await ok('POST', '/langfuse/datasets/import', { name: 'theirs' })
