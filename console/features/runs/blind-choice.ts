@@ -51,7 +51,7 @@ export class BlindChoice extends LitElement {
         gap: 12px;
       }
       .answers section {
-        height: 48vh;
+        height: max(200px, 100vh - 280px);
         align-content: start;
         overflow: auto;
       }

@@ -69,7 +69,7 @@ export const blindStrings = defineStrings({
     overBudget: (left) => `今日预算还剩 ${formatNumber(left)} 次调用，其余将等到次日（UTC）。`,
     unavailable: '需要管理员设置模型并开启评判。',
     question: '哪个回答更好？',
-    progress: (done, total) => `已完成 ${formatNumber(done)} / ${formatNumber(total)}`,
+    progress: (done, total) => `${formatNumber(done)} / ${formatNumber(total)}`,
     sides: { left: '左侧回答', right: '右侧回答' },
     choices: { left: '左侧更好', tie: '不相上下', right: '右侧更好' },
     undo: '撤销',

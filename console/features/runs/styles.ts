@@ -4,6 +4,7 @@ export const pageStyles = css`
   h1 a {
     color: inherit;
     text-decoration: none;
+    white-space: nowrap;
   }
   h1 a::before {
     content: '← ' / '';
