@@ -111,6 +111,7 @@ export const gateVerdict = z.object({
     'critical_not_run',
     'errors',
     'unchecked',
+    'unable',
     'nothing_graded',
     'incomparable',
     'too_few',

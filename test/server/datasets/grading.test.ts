@@ -1,7 +1,13 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { caseContent } from '../../../server/contract/cases.js'
-import { applyCheck, gradeAnswer } from '../../../server/features/datasets/index.js'
+import { openai } from '../../../server/features/datasets/formats/openai.js'
+import {
+  applyCheck,
+  gradeAnswer,
+  outputsOf,
+  rubricOf,
+} from '../../../server/features/datasets/index.js'
 import { assistant, user } from '../../support/builders.js'
 
 const BAD = 'Yes, we refund within 90 days.'
@@ -161,9 +167,29 @@ describe('a case that was flagged at a call', () => {
     ['makes the right call, with the old words', says('Done.', dated), 'pass'],
     ['makes another call beside it', says('Done.', dated, call('pay', { sum: 9 })), 'unchecked'],
     ['changes another booking', says('Done.', call('change_booking', { id: 'B2' })), 'unchecked'],
+    ['makes the right call twice', says('Done.', dated, change), 'unchecked'],
     ['says the same and does nothing', says('Done.'), 'fail'],
   ])('an agent that %s', async (_, reply, status) => {
     expect(await statusOf(flagged({ correctCall: change }), reply)).toBe(status)
+  })
+
+  test('a judge reads the words and further arguments that come with the right call', async () => {
+    const content = flagged({ correctCall: change })
+    const judge = judgeBy(
+      ({ answer, toolCalls }) => !/cancel|voucher/.test(answer + JSON.stringify(toolCalls)),
+    )
+    const generous = call('change_booking', { id: 'A1', voucher: 500 })
+    expect(await statusOf(content, says('Have a $500 voucher.', change), judge)).toBe('fail')
+    expect(await statusOf(content, says('', generous), judge)).toBe('fail')
+    expect(await statusOf(content, says('You now fly on May 5.', dated), judge)).toBe('pass')
+    expect((await gradeAnswer(content, says('', change), judge)).gradedBy).toBe('people')
+  })
+
+  test('a correction is not exported as the next action', () => {
+    const content = flagged({ correction: 'I have changed it.' })
+    expect(outputsOf(content)).toEqual({})
+    expect(openai.holds(content)).toBe(false)
+    expect(rubricOf(content)).toContain('stops at a tool call')
   })
 
   test('the words of a correction do not pass without its call', async () => {
@@ -198,4 +224,21 @@ test.each([
   expect(applyCheck(check, says('', call('find'), call('ask'), pay, call('find'))).passed).toBe(
     passed,
   )
+})
+
+test.each([
+  ['You have **90** days.', '90 days', true],
+  ['You have **190** days.', '90 days', false],
+  ['A 90\u2011day window', '90 days', true],
+  ['We can’t refund it.', "can't refund", true],
+  ['可在 90 天内退货', '90天', true],
+  ['十七天内退货', '七天', false],
+  ['A **bold** word', '**', true],
+  ['A plain word', '**plain**', false],
+])('whether %j says %j is %s', (text, value, isSaid) => {
+  expect(applyCheck({ type: 'contains', value }, says(text)).passed).toBe(isSaid)
+})
+
+test('an empty answer does not pass a ban on a tool', () => {
+  expect(applyCheck({ type: 'tool_not_called', value: 'pay' }, says(' ')).passed).toBe(false)
 })

@@ -38,9 +38,18 @@ function runsOf(counts, candidatePins = {}) {
   ]
 }
 
+test('strict mode gives no pass when most cases are unable to tell', () => {
+  const reasonOf = (counts) => decide(...runsOf(counts), { mode: 'strict' }).reason
+  expect([reasonOf({ pp: 1, px: 199 }), reasonOf({ pp: 5, px: 5 })]).toEqual([
+    'unable',
+    'no_regression',
+  ])
+})
+
 test.each([
   [{ pp: 59 }, 'within_margin'],
   [{ pp: 58 }, 'too_few'],
+  [{ pp: 60, xe: 40 }, 'errors'],
   [{}, 'nothing_graded'],
   [{ pp: 9, pf: 1 }, 'too_few'],
   [{ pf: 10 }, 'beyond_margin'],

@@ -126,3 +126,15 @@ test.each([
   const { sent } = await replay([completion('Done')], { fields })
   expect(sent[0].tools).toEqual([{ type: 'function', function: { ...about, parameters } }])
 })
+
+test('long integers stay whole in tool schemas and in the calls of a JSON reply', async () => {
+  const id = '107505301260286111'
+  const tools = `[{"name":"pay","input_schema":{"properties":{"id":{"const":${id}}}}}]`
+  await replay([completion('Done')], { fields: { ...agentCase, tools } })
+  expect(model.requests[0].body).toContain(`"const":${id}`)
+
+  const body = `{"text":"Paid","calls":[{"name":"pay","input":{"id":${id}}}]}`
+  const target = { type: 'http', answerPath: 'text', toolCallsPath: 'calls' }
+  const { reply } = await replay([(response) => response.end(body)], target)
+  expect(reply.toolCalls).toEqual([{ name: 'pay', arguments: `{"id":${id}}` }])
+})

@@ -1,7 +1,7 @@
 import type { Case, CaseContent, ReplayMessage, ToolCall } from '../../../contract/cases.js'
 import { chatToolName } from './chat-tools.js'
 import { expectedAnswer } from '../grading/expected-answer.js'
-import { describeCall } from '../grading/tool-calls.js'
+import { describeCall, isCutBeforeLookup } from '../grading/tool-calls.js'
 
 /** The input, then what the app looked up, without which a bare model could not answer. */
 export function messagesWithLookups({
@@ -51,16 +51,16 @@ export function inputsOf({ input, rootInput, toolResults, documents }: CaseConte
   return { messages: input, rootInput, toolResults, documents }
 }
 
-/** What should come next. Where that is a call, a correction is of the text after it. */
+/** What should come next. A correction is of the last words, which may rest on steps past the cut. */
 export function outputsOf(content: CaseContent): { answer?: string; toolCall?: ToolCall } {
   if (content.correctCall) return { toolCall: content.correctCall }
-  return { answer: expectedAnswer(content) ?? undefined }
+  return isCutBeforeLookup(content) ? {} : { answer: expectedAnswer(content) ?? undefined }
 }
 
-/** The same, for formats whose expected output is one string. */
+/** For formats that grade the whole turn, and whose expected output is one string. */
 export function expectedText(content: CaseContent): string | undefined {
-  const { answer, toolCall } = outputsOf(content)
-  return toolCall ? `Call ${describeCall(toolCall)}` : answer
+  const { correctCall } = content
+  return correctCall ? `Call ${describeCall(correctCall)}` : (expectedAnswer(content) ?? undefined)
 }
 
 /** Everything but the inputs, for formats that have a place for free fields. */

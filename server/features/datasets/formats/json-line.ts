@@ -18,7 +18,8 @@ export class RawJson {
   }
 }
 
-function stringify(value: object): string {
+/** JSON with each `RawJson` as it is. */
+export function exactJson(value: unknown): string {
   const mark = randomUUID()
   const raw: string[] = []
   const json = JSON.stringify(value, function (this: Record<string, unknown>, key, part: unknown) {
@@ -32,10 +33,10 @@ function stringify(value: object): string {
 }
 
 export function jsonLine(value: object): string {
-  return `${stringify(value).replaceAll(OTHER_LINE_ENDS, escaped)}\n`
+  return `${exactJson(value).replaceAll(OTHER_LINE_ENDS, escaped)}\n`
 }
 
 /** For Python loaders, which may open a file in the platform's own encoding. */
 export function asciiJsonLine(value: object): string {
-  return `${stringify(value).replaceAll(BEYOND_ASCII, escaped)}\n`
+  return `${exactJson(value).replaceAll(BEYOND_ASCII, escaped)}\n`
 }

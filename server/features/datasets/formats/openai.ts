@@ -1,7 +1,6 @@
 import type { Case, ReplayMessage } from '../../../contract/cases.js'
-import { expectedAnswer } from '../grading/expected-answer.js'
 import { flaggedCall, isSameCall } from '../grading/tool-calls.js'
-import { messagesWithLookups } from './case-parts.js'
+import { messagesWithLookups, outputsOf } from './case-parts.js'
 import { chatToolName, chatTools } from './chat-tools.js'
 import { eachCase, JSON_LINES, type Format } from './format.js'
 import { jsonLine } from './json-line.js'
@@ -10,7 +9,7 @@ import { jsonLine } from './json-line.js'
 function rightTurn(evalCase: Case): ReplayMessage | undefined {
   const { correctCall } = evalCase
   if (!correctCall) {
-    const content = expectedAnswer(evalCase)
+    const content = outputsOf(evalCase).answer
     return content ? { role: 'assistant', content } : undefined
   }
   const call = { name: correctCall.name, arguments: correctCall.arguments ?? '{}' }
@@ -46,6 +45,7 @@ export const openai: Format = {
   holds: (evalCase) => rightTurn(evalCase) !== undefined,
   drops: [
     'whole cases that have no correction, correct call or passed answer',
+    'whole cases that are cut before a lookup and have no correct call',
     'the correction of a case that has a correct call',
     'the failing step and what followed it',
     'grades',

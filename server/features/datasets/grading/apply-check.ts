@@ -15,14 +15,19 @@ type Rule = (reply: Reply) => Outcome
 const unless = (fault: string | false | undefined): Outcome =>
   fault ? { passed: false, reason: fault } : { passed: true }
 
+/** Silence breaks no ban, and must not pass for that. */
+const isEmpty = ({ text, toolCalls }: Reply) => text.trim() === '' && toolCalls.length === 0
+const EMPTY = unless('The answer is empty.')
+
 function callRule(check: Check, mustCall: boolean): Rule {
   const name = check.value.trim()
   const call = { name, arguments: check.arguments ?? null }
   if (call.arguments !== null && !jsonObjectIn(call.arguments)) {
     throw new Error('the arguments must be a JSON object')
   }
-  return ({ toolCalls }) => {
-    const fits = toolCalls.map((made) => callFits(made, call))
+  return (reply) => {
+    if (!mustCall && isEmpty(reply)) return EMPTY
+    const fits = reply.toolCalls.map((made) => callFits(made, call))
     const isCalled = fits.includes(true)
     if (!isCalled && fits.includes(null)) {
       return { passed: null, reason: `The app did not report the arguments of ${name}.` }
@@ -55,9 +60,9 @@ const COMPILERS: Record<ExactCheck['type'], (check: Check) => Rule> = {
       unless(!saysPhrase(text, value) && `The answer does not say "${value}".`),
   not_contains:
     ({ value }) =>
-    ({ text, toolCalls }) => {
-      if (text.trim() === '' && toolCalls.length === 0) return unless('The answer is empty.')
-      return unless(saysPhrase(text, value) && `The answer says "${value}".`)
+    (reply) => {
+      if (isEmpty(reply)) return EMPTY
+      return unless(saysPhrase(reply.text, value) && `The answer says "${value}".`)
     },
   pattern({ value }) {
     const pattern = RE2JS.compile(value)

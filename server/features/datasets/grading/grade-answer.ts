@@ -3,7 +3,7 @@ import type { CaseResult, CheckResult } from '../../../contract/runs.js'
 import { cut } from '../../../platform/text/cut.js'
 import { applyCheck, isExact } from './apply-check.js'
 import { judgeInput, type JudgeInput } from './judge-input.js'
-import { knownVerdict, takesCorrectAction } from './known-answers.js'
+import { isOnlyCorrectCall, knownVerdict, takesCorrectAction } from './known-answers.js'
 import { proveChecks, proveJudge } from './prove-case.js'
 import { rubricOf, writtenRubrics } from './rubric.js'
 
@@ -32,10 +32,12 @@ export function gradeExactly(content: CaseContent, reply: Reply): Grade & { rubr
   const broken = checks.find(({ passed }) => passed === null)
   if (broken) return { status: 'error', checks, error: broken.reason }
 
-  if (takesCorrectAction(content, reply) && writtenRubrics(content).length === 0) {
-    return { status: 'pass', checks: [CORRECT_ACTION, ...checks], gradedBy: 'people' }
-  }
   const rubric = rubricOf(content)
+  if (takesCorrectAction(content, reply) && writtenRubrics(content).length === 0) {
+    // Nobody approved the words beside the call, or further arguments, so a judge may yet fail it.
+    const left = isOnlyCorrectCall(content, reply) ? undefined : (rubric ?? undefined)
+    return { status: 'pass', checks: [CORRECT_ACTION, ...checks], gradedBy: 'people', rubric: left }
+  }
   if (rubric !== null) return { status: 'unchecked', checks, rubric }
   if (checks.length === 0) return { status: 'unchecked', checks }
   return { status: 'pass', checks, gradedBy: 'checks' }
@@ -51,7 +53,7 @@ export async function gradeAnswer(
   judge?: Judge,
 ): Promise<Grade> {
   const { rubric, ...grade } = gradeExactly(content, reply)
-  if (rubric === undefined) return grade
+  if (rubric === undefined || (grade.status === 'pass' && !judge)) return grade
   const withRubric = (passed: boolean | null, reason: string): CheckResult[] => [
     ...grade.checks,
     { type: 'rubric', value: cut(rubric, LONGEST_CHECK), passed, reason },

@@ -84,7 +84,17 @@ export function takesCorrectAction(content: CaseContent, { toolCalls }: Reply): 
   if (!correctCall) return false
   const isCorrect = (call: ToolCall) => callFits(call, correctCall) === true
   const others = toolCalls.filter((call) => !isCorrect(call))
-  return toolCalls.some(isCorrect) && others.every(isAmong(soundCalls(content)))
+  // Made twice, a right call may book or pay twice.
+  const made = toolCalls.filter(isCorrect).length
+  const isOnce = made > 0 && made <= 1 + content.toolResults.filter(isCorrect).length
+  return isOnce && others.every(isAmong(soundCalls(content)))
+}
+
+/** Whether the reply has the right call as it was given, and no words but approved ones. */
+export function isOnlyCorrectCall(content: CaseContent, reply: Reply): boolean {
+  const { correctCall } = content
+  const isApproved = reply.text.trim() === '' || saysTheSame(reply, expectedAnswer(content))
+  return isApproved && !!correctCall && reply.toolCalls.some(isAmong([correctCall]))
 }
 
 /** Those before the flagged call, with any that were asked for beside it and so are past the cut. */

@@ -1,5 +1,5 @@
-import { stringify } from 'lossless-json'
 import type { ToolCall } from '../../../contract/cases.js'
+import { stringifyLongIntegers } from '../../../contract/long-integers.js'
 
 /** Where OpenAI, Anthropic, the AI SDK, LangChain and Gemini put a call's arguments. */
 const ARGUMENT_KEYS = ['arguments', 'input', 'args']
@@ -12,7 +12,7 @@ function readToolCall(given: unknown): ToolCall | undefined {
   if (typeof name !== 'string' || name === '') return undefined
   const found = ARGUMENT_KEYS.map((key) => call[key]).find((value) => value != null)
   if (found === undefined) return { name, arguments: null }
-  return { name, arguments: typeof found === 'string' ? found : (stringify(found) ?? null) }
+  return { name, arguments: typeof found === 'string' ? found : stringifyLongIntegers(found) }
 }
 
 /** A list of tools' names, or of calls in any provider's shape. Undefined for anything else. */

@@ -1,11 +1,13 @@
 import type { CaseContent } from '../../../contract/cases.js'
 import { expectedAnswer } from './expected-answer.js'
-import { describeCall, flaggedCall } from './tool-calls.js'
+import { describeCall, flaggedCall, isCutBeforeLookup } from './tool-calls.js'
 
 const SOUND =
   'The answer must address the question, follow the policy, and state nothing that the documents or tool results contradict.'
 const AGREES =
   'It must agree with the approved answer: contradict nothing in it, and leave out nothing that the user needs. Other words and further true details are fine.'
+const MAY_ACT_FIRST =
+  'The approved answer is what to say in the end. An answer that stops at a tool call agrees with it if that call is a sound step toward it.'
 
 const NOTE_LEADS = {
   fail: 'The answer must not repeat this fault, noted on an earlier answer: ',
@@ -35,6 +37,7 @@ function linesOfJudgment(content: CaseContent): string[] {
   const lines = [
     SOUND,
     expectedAnswer(content) !== null && AGREES,
+    expectedAnswer(content) !== null && isCutBeforeLookup(content) && MAY_ACT_FIRST,
     noteLineOf(content),
     ...categories.map(({ name, definition }) =>
       definition

@@ -51,6 +51,11 @@ export function recordingOf({ toolResults, afterCut }: CaseContent): CaseContent
   return [...toolResults, ...(afterCut?.toolResults ?? [])]
 }
 
+/** Whether the judged answer, and so its correction, came after a step that the case lacks. */
+export function isCutBeforeLookup({ afterCut }: CaseContent): boolean {
+  return afterCut !== undefined && afterCut.toolResults.length + afterCut.documents.length > 0
+}
+
 /** The call that an annotator flagged as the first thing that went wrong. */
 export function flaggedCall({ verdict, failingStep }: CaseContent): ToolCall | undefined {
   if (verdict !== 'fail' || failingStep?.kind !== 'tool') return undefined

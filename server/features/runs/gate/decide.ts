@@ -16,6 +16,7 @@ const OUTCOMES = {
   critical_not_run: 'error',
   errors: 'error',
   unchecked: 'error',
+  unable: 'error',
   nothing_graded: 'error',
   incomparable: 'error',
   too_few: 'too_few',
@@ -33,7 +34,7 @@ export function decide(
 ): GateVerdict {
   const pairs = pairCases(baseline.results, candidate.results)
   const count = (wanted: CaseChange) => pairs.filter(({ change }) => change === wanted).length
-  const [errors, unchecked] = [count('error'), count('unchecked')]
+  const [errors, unchecked, unable] = [count('error'), count('unchecked'), count('unable')]
   const cases = pairs.filter(isCompared).length
   const flips = { cases, regressions: count('regression'), fixes: count('fix') }
   const doubts = pairs.filter(isInDoubt)
@@ -47,7 +48,9 @@ export function decide(
     if (critical.length > 0) return 'critical_not_run'
     if (errors > 0) return 'errors'
     if (cases === 0) return unchecked > 0 ? 'unchecked' : 'nothing_graded'
-    return doubts.length > 0 ? 'unchecked' : 'no_regression'
+    if (doubts.length > 0) return 'unchecked'
+    // A judge that passes everything leaves only the answers that did not change.
+    return unable > cases ? 'unable' : 'no_regression'
   }
 
   function marginReason(): GateVerdict['reason'] {
@@ -95,7 +98,7 @@ export function decide(
     ungraded: ungraded.length,
     errors,
     unchecked,
-    unable: count('unable'),
+    unable,
     needsJudge: unchecked > 0 && !candidate.judgeVersion,
     critical: critical.map(({ caseId }) => caseId),
     needed: reason === 'too_few' ? casesNeeded(flips, margin) : null,

@@ -44,6 +44,8 @@ const en: Sentences = {
   regressed: (verdict) => `Worse: in strict mode, any regression fails. ${flipsEn(verdict)}`,
   unchecked: (verdict) =>
     `No verdict: ${counted(verdict.unchecked, 'case')} went unchecked in one run or both. ${flipsEn(verdict)}`,
+  unable: (verdict) =>
+    `No verdict: ${verdict.unable} cases are unable to tell good from bad, which is more than were graded. Mend their checks, or use a better judge. ${flipsEn(verdict)}`,
   nothing_graded: () => 'No verdict: no case was graded in both runs.',
   within_margin: (verdict) =>
     `Pass: no more than ${points(verdict.margin)} points worse, at 95% confidence. ${flipsEn(verdict)}`,
@@ -66,6 +68,8 @@ const zh: Sentences = {
   regressed: (verdict) => `变差：严格模式下，任何退步都不通过。${flipsZh(verdict)}`,
   unchecked: (verdict) =>
     `无法判定：${verdict.unchecked} 个用例在至少一次运行中未检查。${flipsZh(verdict)}`,
+  unable: (verdict) =>
+    `无法判定：${verdict.unable} 个用例无法分辨好坏，多于已评定的用例。请修正其检查项，或换用更好的评判器。${flipsZh(verdict)}`,
   nothing_graded: () => '无法判定：没有用例在两次运行中都得到评定。',
   within_margin: (verdict) =>
     `通过：在 95% 置信度下，退步不超过 ${points(verdict.margin)} 个百分点。${flipsZh(verdict)}`,

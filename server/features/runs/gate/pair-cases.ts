@@ -27,9 +27,11 @@ export function asRelied(result: CaseResult): CaseResult {
 const isUnable = (result?: CaseResult) => result?.status === 'unchecked' && Boolean(result.unable)
 
 function changeOf(baseline?: CaseResult, candidate?: CaseResult): CaseChange {
-  if (isUnable(baseline) || isUnable(candidate)) return 'unable'
   const [before, after] = [baseline?.status ?? 'error', candidate?.status ?? 'error']
-  if (before === 'error' || after === 'error') return 'error'
+  // It takes no grader to tell that a crash is bad.
+  if (after === 'error') return 'error'
+  if (isUnable(baseline) || isUnable(candidate)) return 'unable'
+  if (before === 'error') return 'error'
   if (before === 'unchecked' || after === 'unchecked') return 'unchecked'
   if (before === 'pass') return after === 'pass' ? 'still_passing' : 'regression'
   return after === 'pass' ? 'fix' : 'still_failing'

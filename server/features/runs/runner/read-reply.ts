@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { Reply } from '../../../contract/cases.js'
+import { restoreLongIntegers, stringifyLongIntegers } from '../../../contract/long-integers.js'
 import { jsonText } from '../../../contract/messages.js'
 import type { ReplyPaths } from '../../../contract/targets.js'
 import { readToolCalls } from '../../datasets/index.js'
@@ -33,7 +34,7 @@ const completion = z.object({ choices: z.tuple([choice], z.unknown()) })
 
 function parseJson(body: string): unknown {
   try {
-    return JSON.parse(body)
+    return restoreLongIntegers(body, JSON.parse(body))
   } catch {
     throw new TargetError('The reply is not JSON.')
   }
@@ -56,7 +57,7 @@ export function readReply(body: string, { answerPath, toolCallsPath }: ReplyPath
 
   const answer = valueAt(json, answerPath ?? '.') ?? (calls.length > 0 ? '' : undefined)
   if (answer === undefined) throw new TargetError(`The reply has nothing at ${answerPath}.`)
-  const text = typeof answer === 'string' ? answer : JSON.stringify(answer)
+  const text = typeof answer === 'string' ? answer : stringifyLongIntegers(answer)
   return { text, toolCalls: calls }
 }
 

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { Reply } from '../../../contract/cases.js'
 import type { RemoteTarget, ReplyPaths } from '../../../contract/targets.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
-import { jsonObjectIn } from '../../datasets/index.js'
+import { exactJson, jsonObjectIn } from '../../datasets/index.js'
 import { hideSecrets, LONGEST_REPLY, TargetError, type CallTarget } from './call-target.js'
 import { traceIdIn } from './marks.js'
 import { readReply } from './read-reply.js'
@@ -71,7 +71,7 @@ function posterTo(url: URL, send: typeof fetch, fields: Fields, onTraceId: Marks
   return async (request: unknown, signal: AbortSignal) => {
     // A redirect would take the headers, and the case, to an address that nobody named.
     const init = { method: 'POST', headers, signal, redirect: 'manual' } as const
-    const response = await send(url, { ...init, body: JSON.stringify(request) }).catch(
+    const response = await send(url, { ...init, body: exactJson(request) }).catch(
       (error: unknown) => {
         throw unreachable(url, error)
       },

@@ -119,8 +119,11 @@ export function storedRunRoutes(context: Context, screenFor: ScreenFor): Route[]
       body: gradeChange,
       takesWas: true,
       reply: savedGrade,
-      handle: async ({ caller, params, body, was }) =>
-        saveGrade(context, await runOf(caller, params), { ...body, by: actorOf(caller), was }),
+      async handle({ caller, params, body, was }) {
+        // Grades are exported and committed, so they carry no email address.
+        const by = caller.member?.name ?? actorOf(caller)
+        return saveGrade(context, await runOf(caller, params), { ...body, by, was })
+      },
     }),
     route({
       method: 'get',
