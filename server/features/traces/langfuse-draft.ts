@@ -1,7 +1,7 @@
 import type { ChatDraft } from './draft.js'
 import { answerOf, messagesIn } from './import/free-form.js'
 import { identify, normalize } from './otlp/normalize/index.js'
-import { decoded, fieldsOf, nameOf, textOf } from './otlp/normalize/values.js'
+import { decoded, fieldsOf, nameOf, textOf } from './messages/values.js'
 import type { Attributes, Span } from './otlp/span.js'
 
 /** A trace or an observation, by the names of Langfuse's API. */

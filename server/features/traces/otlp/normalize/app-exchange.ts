@@ -2,7 +2,7 @@ import type { Message } from '../../../../contract/messages.js'
 import { answerIn, closingText, lastQuestion, questionIn } from './shapes/app-text.js'
 import { readRequest } from './shapes/bodies.js'
 import type { SpanNode } from './span-tree.js'
-import { decoded, textOf } from './values.js'
+import { decoded, textOf } from '../../messages/values.js'
 
 /** What the application itself was called with and returned. */
 export interface AppExchange {

@@ -10,7 +10,7 @@ import { logsBySpan } from './join-logs.js'
 import { readScores } from './scores.js'
 import { byTime, type SpanNode, spanTree } from './span-tree.js'
 import { buildSteps } from './steps.js'
-import { withoutUnknowns } from './values.js'
+import { withoutUnknowns } from '../../messages/values.js'
 
 const LONGEST_LATENCY_MS = 2e9
 

@@ -3,7 +3,7 @@ import { splitSystemPrompt } from '../../turns.js'
 import type { AppExchange } from './app-exchange.js'
 import type { Reading } from './reading.js'
 import { lastQuestion } from './shapes/app-text.js'
-import { withoutUnknowns } from './values.js'
+import { withoutUnknowns } from '../../messages/values.js'
 
 export interface Conversation {
   systemPrompt: string | null

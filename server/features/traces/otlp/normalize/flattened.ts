@@ -1,4 +1,4 @@
-import type { Fields } from './values.js'
+import type { Fields } from '../../messages/values.js'
 
 /** The attributes whose names start with `prefix`, by the rest of their names. */
 export function under(attributes: Fields, prefix: string): Fields {

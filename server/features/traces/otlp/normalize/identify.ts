@@ -1,6 +1,6 @@
 import type { AttributeMapping, Identity, TracePart } from '../span.js'
 import { DIALECTS } from './dialects/index.js'
-import { decoded, type Fields, fieldsOf, nameOf } from './values.js'
+import { decoded, type Fields, fieldsOf, nameOf } from '../../messages/values.js'
 
 const METADATA_PREFIXES = DIALECTS.flatMap(({ metadataPrefixes }) => metadataPrefixes ?? [])
 const METADATA_KEYS = DIALECTS.flatMap(({ metadataKeys }) => metadataKeys ?? [])

@@ -1,6 +1,6 @@
 import type { Step } from '../../../../contract/traces.js'
 import { groupBy } from './groups.js'
-import { decoded, isFields, textOf } from './values.js'
+import { decoded, isFields, textOf } from '../../messages/values.js'
 
 const plainName = ({ name }: Step) => name.toLowerCase().replace(/[\s._-]/g, '')
 const plainJson = (text: string | undefined) => textOf(decoded(text)) || undefined

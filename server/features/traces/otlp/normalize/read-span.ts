@@ -2,10 +2,10 @@ import type { LogRecord, Span } from '../span.js'
 import { DIALECTS } from './dialects/index.js'
 import type { Reading } from './reading.js'
 import { readRequest, readResponse } from './shapes/bodies.js'
-import { readDocuments } from './shapes/documents.js'
-import { isBrokenJson, plainMessage } from './shapes/messages.js'
+import { readDocuments } from '../../messages/documents.js'
+import { isBrokenJson, plainMessage } from '../../messages/messages.js'
 import { readTranscript } from './shapes/printed.js'
-import { decoded, fill, flagOf, nameOf, textOf } from './values.js'
+import { decoded, fill, flagOf, nameOf, textOf } from '../../messages/values.js'
 
 export function readSpan(span: Span, logs: LogRecord[]): Reading {
   const keys = Object.keys(span.attributes)

@@ -3,7 +3,7 @@ import { LONGEST_COMMENT } from '../../../../contract/common.js'
 import type { ScoreInput } from '../../../../contract/traces.js'
 import { cut } from '../../../../platform/text/cut.js'
 import type { LogRecord, TracePart } from '../span.js'
-import { fieldsOf, nameOf, numberOf, textOf } from './values.js'
+import { fieldsOf, nameOf, numberOf, textOf } from '../../messages/values.js'
 
 const LONGEST_NAME = 120
 

@@ -3,9 +3,9 @@ import type { Step } from '../../../../contract/traces.js'
 import { readReply } from '../../turns.js'
 import { replyText } from './answering-call.js'
 import { pairTools } from './pair-tools.js'
-import { resultText } from './shapes/parts.js'
+import { resultText } from '../../messages/parts.js'
 import type { SpanNode } from './span-tree.js'
-import { nameOf, textOf, withoutUnknowns } from './values.js'
+import { nameOf, textOf, withoutUnknowns } from '../../messages/values.js'
 
 const MOST_STEPS = 2000
 

@@ -2,8 +2,16 @@ import type { Message } from '../../../../../contract/messages.js'
 import type { LogRecord, Span } from '../../span.js'
 import { under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
-import { readMessage } from '../shapes/messages.js'
-import { decoded, type Fields, fieldsOf, fill, isFields, nameOf, numberOf } from '../values.js'
+import { readMessage } from '../../../messages/messages.js'
+import {
+  decoded,
+  type Fields,
+  fieldsOf,
+  fill,
+  isFields,
+  nameOf,
+  numberOf,
+} from '../../../messages/values.js'
 import { readGenAi } from './gen-ai.js'
 
 type Event = Pick<LogRecord, 'name' | 'attributes'> & { body?: unknown }

@@ -1,11 +1,11 @@
 import { under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
 import { readResponse } from '../shapes/bodies.js'
-import { readDocuments } from '../shapes/documents.js'
-import { isBrokenJson, readInstructions, readMessages } from '../shapes/messages.js'
+import { readDocuments } from '../../../messages/documents.js'
+import { isBrokenJson, readInstructions, readMessages } from '../../../messages/messages.js'
 import { readParameters, readToolDefinitions } from '../shapes/parameters.js'
 import { cachedTokens, readTokens, type TokenKeys } from '../shapes/usage.js'
-import { decoded, type Fields, flagOf, listOf, nameOf } from '../values.js'
+import { decoded, type Fields, flagOf, listOf, nameOf } from '../../../messages/values.js'
 
 const KINDS = new Map<unknown, Reading['kind']>([
   ['chat', 'model'],

@@ -3,7 +3,14 @@ import { under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
 import { readParameters } from '../shapes/parameters.js'
 import { readProviderUsage, readTokens, type TokenKeys } from '../shapes/usage.js'
-import { decoded, type Fields, fieldsOf, nameOf, numberOf, textOf } from '../values.js'
+import {
+  decoded,
+  type Fields,
+  fieldsOf,
+  nameOf,
+  numberOf,
+  textOf,
+} from '../../../messages/values.js'
 
 const KINDS = new Map<unknown, Reading['kind']>([
   ['generation', 'model'],

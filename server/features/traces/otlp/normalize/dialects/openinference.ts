@@ -1,11 +1,11 @@
 import type { Span } from '../../span.js'
 import { indexed, under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
-import { readDocuments } from '../shapes/documents.js'
-import { readMessages } from '../shapes/messages.js'
+import { readDocuments } from '../../../messages/documents.js'
+import { readMessages } from '../../../messages/messages.js'
 import { readParameters, readToolDefinitions } from '../shapes/parameters.js'
 import { readTokens, type TokenKeys } from '../shapes/usage.js'
-import { decoded, type Fields, fieldsOf, nameOf } from '../values.js'
+import { decoded, type Fields, fieldsOf, nameOf } from '../../../messages/values.js'
 
 const KINDS = new Map<unknown, Reading['kind']>([
   ['LLM', 'model'],

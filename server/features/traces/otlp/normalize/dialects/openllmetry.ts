@@ -1,10 +1,10 @@
 import type { Span } from '../../span.js'
 import { indexed, under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
-import { readDocuments } from '../shapes/documents.js'
-import { readMessages } from '../shapes/messages.js'
+import { readDocuments } from '../../../messages/documents.js'
+import { readMessages } from '../../../messages/messages.js'
 import { readToolDefinitions } from '../shapes/parameters.js'
-import { decoded, type Fields, fieldsOf, nameOf } from '../values.js'
+import { decoded, type Fields, fieldsOf, nameOf } from '../../../messages/values.js'
 
 export const openLlmetry: Dialect = {
   prefixes: ['traceloop.', 'llm.request.', 'gen_ai.prompt.', 'gen_ai.completion.', 'db.'],

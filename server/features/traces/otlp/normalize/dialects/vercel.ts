@@ -1,10 +1,10 @@
 import type { Span } from '../../span.js'
 import { under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
-import { readMessage } from '../shapes/messages.js'
+import { readMessage } from '../../../messages/messages.js'
 import { readParameters, readToolDefinitions } from '../shapes/parameters.js'
 import { readTokens, type TokenKeys } from '../shapes/usage.js'
-import { type Fields, nameOf } from '../values.js'
+import { type Fields, nameOf } from '../../../messages/values.js'
 
 const TOKENS: TokenKeys = {
   input: ['usage.inputTokens', 'usage.promptTokens'],

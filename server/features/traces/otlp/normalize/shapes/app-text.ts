@@ -1,7 +1,7 @@
 import type { Message } from '../../../../../contract/messages.js'
-import { decoded, fieldsOf, textOf } from '../values.js'
+import { decoded, fieldsOf, textOf } from '../../../messages/values.js'
 import { readRequest, readResponse } from './bodies.js'
-import { isBrokenJson } from './messages.js'
+import { isBrokenJson } from '../../../messages/messages.js'
 import { printedReply } from './printed.js'
 
 const QUESTION_KEYS = ['question', 'query', 'input', 'message', 'user_input', 'userInput', 'text']

@@ -1,8 +1,8 @@
 import type { Reading } from '../reading.js'
-import { decoded, fieldsOf, isFields, listOf, nameOf } from '../values.js'
-import { plainMessage, readInstructions, readMessages } from './messages.js'
+import { decoded, fieldsOf, isFields, listOf, nameOf } from '../../../messages/values.js'
+import { plainMessage, readInstructions, readMessages } from '../../../messages/messages.js'
 import { readParameters, readToolDefinitions } from './parameters.js'
-import { withoutLangChainWrapper } from './parts.js'
+import { withoutLangChainWrapper } from '../../../messages/parts.js'
 import { readProviderUsage } from './usage.js'
 
 /** A request to a model: a list of messages, or the body that holds one. */

@@ -1,5 +1,12 @@
 import type { Reading } from '../reading.js'
-import { decoded, type Fields, fieldsOf, isFields, listOf, textOf } from '../values.js'
+import {
+  decoded,
+  type Fields,
+  fieldsOf,
+  isFields,
+  listOf,
+  textOf,
+} from '../../../messages/values.js'
 
 type Json = NonNullable<Reading['parameters']>[string]
 

@@ -1,6 +1,6 @@
 import type { Message } from '../../../../../contract/messages.js'
-import { readMessages } from './messages.js'
-import { textOf } from '../values.js'
+import { readMessages } from '../../../messages/messages.js'
+import { textOf } from '../../../messages/values.js'
 
 const TRANSCRIPT_START = /^(?:system|developer|user): /
 const SPEAKER = /^(system|developer|user|assistant|tool): /m

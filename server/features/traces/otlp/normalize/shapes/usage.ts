@@ -1,5 +1,5 @@
 import type { Tokens } from '../../../../../contract/traces.js'
-import { type Fields, fieldsOf, numberOf, withoutUnknowns } from '../values.js'
+import { type Fields, fieldsOf, numberOf, withoutUnknowns } from '../../../messages/values.js'
 
 export const TOKEN_KINDS = ['input', 'output', 'cacheRead', 'cacheWrite', 'reasoning'] as const
 export type TokenKeys = Record<keyof Tokens, string[]>

@@ -1,5 +1,5 @@
-import type { Reading } from '../reading.js'
-import { decoded, fieldsOf, nameOf, numberOf, textOf, withoutUnknowns } from '../values.js'
+import type { Reading } from '../otlp/normalize/reading.js'
+import { decoded, fieldsOf, nameOf, numberOf, textOf, withoutUnknowns } from './values.js'
 import { withoutLangChainWrapper } from './parts.js'
 
 const MOST_DOCUMENTS = 1000

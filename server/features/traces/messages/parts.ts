@@ -1,5 +1,5 @@
-import type { Message } from '../../../../../contract/messages.js'
-import { decoded, type Fields, fieldsOf, isFields, nameOf, textOf } from '../values.js'
+import type { Message } from '../../../contract/messages.js'
+import { decoded, type Fields, fieldsOf, isFields, nameOf, textOf } from './values.js'
 
 export type ToolCall = NonNullable<Message['toolCalls']>[number]
 export type Part = { text: string } | { call: ToolCall } | { result: Message }

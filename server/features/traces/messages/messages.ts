@@ -1,5 +1,5 @@
-import type { Message } from '../../../../../contract/messages.js'
-import { decoded, type Fields, fieldsOf, isFields, listOf, nameOf, textOf } from '../values.js'
+import type { Message } from '../../../contract/messages.js'
+import { decoded, type Fields, fieldsOf, isFields, listOf, nameOf, textOf } from './values.js'
 import { isToolPart, readPart, readToolCall, resultText, withoutLangChainWrapper } from './parts.js'
 
 type Role = Message['role']
