@@ -25,7 +25,16 @@ const SEGMENT_KEYS = Object.entries({
   release: ['langfuse.release', 'service.version'],
   channel: inMetadata('channel'),
   route: inMetadata('route'),
-  tenant: ['tenant.id', ...inMetadata('tenant'), ...idsInMetadata('tenant')],
+  tenant: [
+    'tenant.id',
+    ...inMetadata('tenant'),
+    ...idsInMetadata('tenant'),
+    'tenant',
+    'tenant_id',
+    'tenantId',
+    'tenant.name',
+    'tellback.tenant',
+  ],
   variant: ['tellback.variant', ...inMetadata('variant')],
 })
 
