@@ -1,28 +1,49 @@
 import DOMPurify from 'dompurify'
 import { css } from 'lit'
 import { Marked, type Token } from 'marked'
+import { REFERENCE } from '../../server/contract/attachments.js'
+import { setDirections } from './direction.js'
+import { mathsSyntax } from './maths-syntax.js'
+import './maths.js'
 import { commonStrings } from './strings.js'
 
 /** Parsing takes time that grows faster than the text, so longer text is shown as written. */
 const LONGEST_PARSED = 30_000
 
 const ALLOWED_TAGS =
-  'p br hr strong em del code pre blockquote ul ol li a h3 table thead tbody tr th td'.split(' ')
+  'p br hr strong em del code pre blockquote ul ol li a h3 table thead tbody tr th td tb-maths'.split(' ')
+
+/** The stars of `2*3*4` and `x**2` are not emphasis. */
+const PRODUCT = /^[a-z\d)]\*{1,2}[a-z\d(]/i
 
 function escaped(text: string): string {
   return new Option(text).innerHTML
 }
 
 export function imageName({ text, href }: { text: string; href: string }): string {
+  if (REFERENCE.test(href)) return `${href}${text}`
   return `${commonStrings.image}: ${text || href}`
 }
 
 const parser = new Marked({
   breaks: true,
-  // With these two rules off, HTML in the source is ordinary text.
-  tokenizer: { html: () => undefined, tag: () => undefined },
+  extensions: mathsSyntax,
+  // A rule that gives undefined is off, and one that gives false is as usual.
+  tokenizer: {
+    // HTML in the source is ordinary text.
+    html: () => undefined,
+    tag: () => undefined,
+    // `[1]: address` is how answers list their sources, and Markdown would hide it.
+    def: () => undefined,
+    // `~5` is "about 5".
+    del: (source) => (source.startsWith('~~') ? false : undefined),
+    emStrong: (source, _masked, before = '') => (PRODUCT.test(before + source.slice(0, 3)) ? undefined : false),
+  },
   renderer: {
-    image: (image) => `<code>${escaped(imageName(image))}</code>`,
+    image(image) {
+      const name = escaped(imageName(image))
+      return REFERENCE.test(image.href) ? name : `<code>${name}</code>`
+    },
     checkbox: ({ checked }) => (checked ? '☑ ' : '☐ '),
     heading({ tokens }) {
       return `<h3>${this.parser.parseInline(tokens)}</h3>`
@@ -36,6 +57,7 @@ export function asWritten(text: string): DocumentFragment {
   paragraph.textContent = text
   const fragment = new DocumentFragment()
   fragment.append(paragraph)
+  setDirections(fragment)
   return fragment
 }
 
@@ -50,13 +72,13 @@ function parsed(text: string): { tokens: Token[]; markup: string } | undefined {
   }
 }
 
-/** Untrusted Markdown as DOM: no raw HTML, no image, and links only to the web or to email. */
+/** Untrusted Markdown as DOM: no raw HTML, no remote image, and links only to the web or to email. */
 export function renderWithTokens(text: string): { fragment: DocumentFragment; tokens?: Token[] } {
   const result = parsed(text)
   if (!result) return { fragment: asWritten(text) }
   const fragment = DOMPurify.sanitize(result.markup, {
     ALLOWED_TAGS,
-    ALLOWED_ATTR: ['href', 'start'],
+    ALLOWED_ATTR: ['href', 'start', 'block'],
     ADD_URI_SAFE_ATTR: ['start'],
     ALLOWED_URI_REGEXP: /^(?:https?|mailto):/i,
     RETURN_DOM_FRAGMENT: true,
@@ -67,6 +89,7 @@ export function renderWithTokens(text: string): { fragment: DocumentFragment; to
     link.rel = 'noopener noreferrer'
     link.title = link.href
   }
+  setDirections(fragment)
   return { fragment, tokens: result.tokens }
 }
 
@@ -93,7 +116,7 @@ export const markdownStyles = css`
     margin-bottom: 0;
   }
   .markdown :is(ul, ol) {
-    padding-inline-start: 22px;
+    padding-inline: 22px;
   }
   .markdown h3 {
     font-size: 14px;
@@ -113,6 +136,10 @@ export const markdownStyles = css`
   }
   .markdown :is(th, td) {
     padding: 4px 8px;
+  }
+  .markdown :is(tb-maths, tb-attachment):has(mark) {
+    border-radius: 2px;
+    box-shadow: 0 0 0 2px var(--danger);
   }
   .markdown hr {
     border: 0;

@@ -25,6 +25,8 @@ export const maskingSettings = z.object({
   allowedValues: entries,
   /** Values of the segment `tenant`. */
   tenantsWithoutText: entries,
+  /** Images and audio cannot be masked. */
+  keepAttachments: z.boolean().default(true),
 })
 export type MaskingSettings = z.infer<typeof maskingSettings>
 

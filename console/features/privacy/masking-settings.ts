@@ -26,6 +26,7 @@ const NAMES: FieldNames = {
   ],
   allowedValues: strings.allowed,
   tenantsWithoutText: strings.tenants,
+  keepAttachments: strings.keepAttachments,
 }
 
 type ListName = 'allowedValues' | 'tenantsWithoutText'
@@ -153,6 +154,13 @@ export class MaskingSettingsForm extends LitElement {
       </fieldset>
       ${this.list(draft, 'allowedValues', strings.allowed, strings.allowedHint)}
       ${this.list(draft, 'tenantsWithoutText', strings.tenants, strings.tenantsHint)}
+      <div>
+        <label class="row">
+          <input type="checkbox" .checked=${live(draft.keepAttachments)} @change=${() => this.edit({ keepAttachments: !draft.keepAttachments })} />
+          ${strings.keepAttachments}
+        </label>
+        <p class="hint">${strings.keepAttachmentsHint}</p>
+      </div>
       <tb-masking-preview .settings=${withoutBlanks(draft)}></tb-masking-preview>
       ${this.submission.notice()}
       <div>${this.submission.button(strings.save)}</div>

@@ -1,5 +1,6 @@
 import { html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
+import { attachmentsOf } from './attachment.js'
 import { endOfBeginning, moreButton, type Limit } from './excerpt.js'
 import { indentJson, isJson } from './indent-json.js'
 
@@ -28,6 +29,6 @@ export class DataText extends LitElement {
       : laidOut.slice(0, end) + (isCut ? ' …' : '')
     const more = whole || isCut ? moreButton(text, whole, () => (this.whole = !whole)) : nothing
     return html`<pre>${shown}</pre>
-      ${more}`
+      ${more}${attachmentsOf(text)}`
   }
 }

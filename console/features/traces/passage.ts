@@ -1,6 +1,7 @@
 import { html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import { asWritten, renderWithTokens } from '../../ui/markdown.js'
+import { drawAttachments } from './attachment.js'
 import { excerptsOf, moreButton, type Limit } from './excerpt.js'
 import { drawMarks, spanOf, type Mark, type Source } from './rendered-text.js'
 import type { Span } from './source-map.js'
@@ -61,6 +62,7 @@ export class Passage extends LitElement {
     root.classList.toggle('cut-before', start > 0)
     root.classList.toggle('cut-after', end < this.text.length)
     root.append(fragment)
+    drawAttachments(root)
     const source = { text, tokens }
     const moved = marks.map((mark) => ({
       ...mark,

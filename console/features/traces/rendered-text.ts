@@ -18,7 +18,7 @@ interface Placed extends Span {
 
 const BETWEEN_BLOCKS = /^\n*$/
 
-function textNodesOf(root: Node): Text[] {
+export function textNodesOf(root: Node): Text[] {
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT)
   const nodes: Text[] = []
   while (walker.nextNode()) {

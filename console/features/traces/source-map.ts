@@ -67,7 +67,13 @@ function isStandard(token: Token): token is MarkedToken {
   return token.type !== 'space'
 }
 
+/** A formula keeps all of its source as its content. */
+function isMaths({ type }: Token): boolean {
+  return type === 'maths'
+}
+
 function tokenUnits(token: MarkedToken, units: Unit[]): Unit[] {
+  if (isMaths(token)) return units
   const opening = OPENINGS[token.type]?.exec(token.raw)?.[0] ?? ''
   const content = units.slice(unitsOf(opening).length)
   if (token.type === 'image') return standIn(imageName(token), units)

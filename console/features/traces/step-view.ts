@@ -2,6 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit'
 
 import type { Step } from '../../../server/contract/traces.js'
 import { formatDuration } from '../../platform/format.js'
+import { withAttachmentNames } from './attachment.js'
 import { fold } from './fold.js'
 import { dataText, modelText } from './message-view.js'
 import type { StepFlags } from './step-flags.js'
@@ -12,7 +13,7 @@ const PREVIEW_LENGTH = 300
 type RetrievedDocument = NonNullable<Step['documents']>[number]
 
 export function preview(text: string | undefined): TemplateResult {
-  return html`<span class="preview truncate">${text?.slice(0, PREVIEW_LENGTH)}</span>`
+  return html`<span class="preview truncate">${text && withAttachmentNames(text.slice(0, PREVIEW_LENGTH))}</span>`
 }
 
 /** Arguments read faster on one line without their quotes and outer braces. */

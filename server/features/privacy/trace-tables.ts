@@ -1,10 +1,12 @@
 import type { Sql } from '../../platform/database/types.js'
+import { releaseAttachments } from '../traces/index.js'
 
 /** Every table that holds something of a trace, with the column that names it. */
 export const TRACE_TABLES = [
   { name: 'traces', table: 'Trace', column: 'key' },
   { name: 'messages', table: 'Message', column: 'scopeKey' },
   { name: 'spanBatches', table: 'SpanBatch', column: 'traceKey' },
+  { name: null, table: 'AttachmentUse', column: 'traceKey' },
   { name: 'events', table: 'Event', column: 'traceKey' },
   { name: 'scores', table: 'Score', column: 'traceKey' },
   { name: 'signals', table: 'Signal', column: 'traceKey' },
@@ -38,6 +40,7 @@ export function countTraceRows(sql: Sql, keys: string[]): Promise<Counts> {
 
 export async function deleteTraceRows(sql: Sql, keys: string[]): Promise<Counts> {
   await clearJobErrors(sql, keys)
+  await releaseAttachments(sql, keys)
   return tally(sql, keys, (rows) => `DELETE FROM ${rows} RETURNING 1`)
 }
 

@@ -1,3 +1,4 @@
+export { releaseAttachments } from './attachments/store.js'
 export { traceKeyOf } from './keys.js'
 export { adoptConversations, findNeighbours, turnsBeside } from './neighbours.js'
 export { pinnedTrace, pinTraces, type PinnedTrace } from './pin-traces.js'

@@ -12,6 +12,7 @@ import type { Context } from '../../platform/context.js'
 import { MEBIBYTE } from '../../platform/http/json-body.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { READ, route, type Route } from '../../platform/http/route.js'
+import { attachmentRoute } from './attachments/routes.js'
 import { draftFromConversation, draftFromTrace } from './draft.js'
 import { traceKeyOf } from './keys.js'
 import { readTrace } from './read-trace.js'
@@ -22,11 +23,13 @@ import type { StoreTraces } from './store-traces.js'
 const INGEST_LIMIT = 32 * MEBIBYTE
 
 export function traceRoutes(
-  { db, clock, jobs }: Context,
+  context: Context,
   storeTraces: StoreTraces,
   screenFor: ScreenFor,
 ): Route[] {
+  const { db, clock, jobs } = context
   return [
+    attachmentRoute(context),
     route({
       method: 'post',
       path: '/api/v1/traces',

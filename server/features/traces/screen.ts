@@ -1,5 +1,6 @@
 import type { Message } from '../../contract/messages.js'
 import type { ScoreInput, Step, TraceDetails } from '../../contract/traces.js'
+import { liftFiles, type Attachments } from './attachments/lift.js'
 import type { ChatDraft, TurnDraft } from './draft.js'
 
 /** A project's rules for text, applied before the first write. */
@@ -7,6 +8,7 @@ export interface Screen {
   mask(text: string): string
   /** False for a tenant whose text is never stored. */
   keepsText(segments: Record<string, string>): boolean
+  keepsAttachments: boolean
 }
 
 /** Cached. Never call it inside a transaction. */
@@ -14,15 +16,22 @@ export type ScreenFor = (projectId: number) => Promise<Screen>
 
 type Rewrite = (text: string) => string
 
-export function screenDraft(draft: ChatDraft, screen: Screen): ChatDraft {
-  const mask: Rewrite = (text) => screen.mask(text)
+/** Adds the draft's files to `attachments`. Those of a browser, which anyone can be, are not kept. */
+export function screenDraft(draft: ChatDraft, screen: Screen, attachments: Attachments = new Map()): ChatDraft {
+  const keeps = screen.keepsAttachments && draft.source !== 'browser'
+  function maskFor(turn: TurnDraft | undefined): Rewrite {
+    const keeper = keeps && turn ? { attachments, traceId: turn.id } : undefined
+    return (text) => screen.mask(liftFiles(text, keeper))
+  }
+  // The last turn holds all of the history.
+  const mask = maskFor(draft.turns.at(-1))
   const masked = {
     ...draft,
     systemPrompt: draft.systemPrompt && mask(draft.systemPrompt),
     chat: draft.chat
       .slice(0, draft.turns.at(-1)?.historyLength)
       .map((one) => maskMessage(one, mask)),
-    turns: draft.turns.map((turn) => maskTurn(turn, mask)),
+    turns: draft.turns.map((turn) => maskTurn(turn, maskFor(turn))),
   }
   return draft.turns.every(({ segments }) => screen.keepsText(segments ?? {}))
     ? masked

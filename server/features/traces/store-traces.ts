@@ -2,6 +2,8 @@ import type { Context } from '../../platform/context.js'
 import type { Sql } from '../../platform/database/types.js'
 import { groupCommit } from '../../platform/group-commit.js'
 import { enqueueSelected } from '../../platform/jobs/enqueue.js'
+import type { Attachments } from './attachments/lift.js'
+import { releaseWithheld, storeAttachments } from './attachments/store.js'
 import type { ChatDraft } from './draft.js'
 import { turnsBeside } from './neighbours.js'
 import { rowBuilder, type Rows } from './rows.js'
@@ -92,6 +94,7 @@ async function writeRows(sql: Sql, parts: Rows[], now: Date): Promise<void> {
   const values = [merged('traces'), merged('messages'), now]
   const left = await sql.query<{ traceKey: string; scopeKey: string }>(STORE, values)
   await dropUnusedHistory(sql, left.rows)
+  await releaseWithheld(sql, left.rows.map(({ traceKey }) => traceKey))
 }
 
 /** Writes drafts that are already masked, in the caller's transaction. */
@@ -116,13 +119,15 @@ export function traceStore(
   return async (projectId, drafts) => {
     jobs.refuseWhenBehind()
     const screen = await screenFor(projectId)
-    const screened = drafts.map((draft) => screenDraft(draft, screen))
+    const attachments: Attachments = new Map()
+    const screened = drafts.map((draft) => screenDraft(draft, screen, attachments))
     const rows = buildRows(projectId, screened, clock.now())
     const texts = [...rows.traces.values(), ...rows.messages.values()]
     await commit(
       rows,
       texts.reduce((size, text) => size + text.length, 0),
     )
+    await storeAttachments(db.pool, projectId, attachments)
     metrics.stored.inc({ kind: 'trace' }, rows.traces.size)
   }
 }

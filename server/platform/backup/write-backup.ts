@@ -12,6 +12,8 @@ import { FORMAT, FORMAT_VERSION, toLine, type Counts, type Entry, type Row } fro
 import { describeSecret } from './instance-secret.js'
 
 const PAGE_ROWS = 200
+/** A row with bytes, such as an image, can take megabytes. */
+const PAGE_ROWS_WITH_BYTES = 4
 const BEGIN_SNAPSHOT = `
   BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
   SET LOCAL extra_float_digits = 3;
@@ -70,10 +72,12 @@ async function* pagesOf(sql: Sql, table: Table) {
     `DECLARE backup NO SCROLL CURSOR FOR
      SELECT ${values.join(', ')} FROM ${pg.escapeIdentifier(table.name)}`,
   )
+  const hasBytes = table.columns.some(({ type }) => type === 'bytea')
+  const pageRows = hasBytes ? PAGE_ROWS_WITH_BYTES : PAGE_ROWS
   for (;;) {
-    const { rows } = await sql.query<Row>({ text: `FETCH ${PAGE_ROWS} backup`, rowMode: 'array' })
+    const { rows } = await sql.query<Row>({ text: `FETCH ${pageRows} backup`, rowMode: 'array' })
     yield rows
-    if (rows.length < PAGE_ROWS) break
+    if (rows.length < pageRows) break
   }
   await sql.query('CLOSE backup')
 }

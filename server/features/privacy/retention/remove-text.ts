@@ -1,7 +1,7 @@
 import type { Step, TraceDetails } from '../../../contract/traces.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { WITHOUT_TEXT } from '../../events/index.js'
-import { detailsWithoutText, stepWithoutText } from '../../traces/index.js'
+import { detailsWithoutText, releaseAttachments, stepWithoutText } from '../../traces/index.js'
 import { clearJobErrors } from '../trace-tables.js'
 
 const BLANK_TRACES = `
@@ -54,6 +54,7 @@ export async function removeText(sql: Sql, keys: string[]): Promise<void> {
   // A trace that joined its conversation late has its messages under its own key.
   const scopes = new Set([...keys, ...rows.flatMap(({ conversationKey }) => conversationKey ?? [])])
   await sql.query(DELETE_UNREACHED_MESSAGES, [[...scopes]])
+  await releaseAttachments(sql, keys)
   await removeComments(sql, keys)
   await clearJobErrors(sql, keys)
 }

@@ -1,4 +1,5 @@
 import type { Message } from '../../../contract/messages.js'
+import { mediaText } from './media.js'
 import { decoded, type Fields, fieldsOf, isFields, nameOf, textOf } from './values.js'
 
 export type ToolCall = NonNullable<Message['toolCalls']>[number]
@@ -18,6 +19,8 @@ export function readPart(block: unknown): Part | undefined {
   if (TEXT.has(type)) return { text: textOf(block.text ?? block.content ?? block.refusal) ?? '' }
   if (CALL.test(type)) return { call: readToolCall(block) }
   if (RESULT.test(type)) return { result: readToolResult(block) }
+  const media = mediaText(block)
+  if (media) return { text: media }
   return type ? { text: `[${type}]` } : readUntypedPart(block)
 }
 

@@ -3,6 +3,8 @@ import { rowKey } from '../../../platform/database/row-key.js'
 import { groupCommit } from '../../../platform/group-commit.js'
 import { MEBIBYTE } from '../../../platform/http/json-body.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
+import { liftFiles, type Attachments } from '../attachments/lift.js'
+import { storeAttachments } from '../attachments/store.js'
 import { conversationKeyOf, traceKeyOf, userHashOf } from '../keys.js'
 import { maskStrings, type Screen, type ScreenFor } from '../screen.js'
 import { mappingSection } from './mapping.js'
@@ -19,6 +21,7 @@ interface Project {
   projectId: number
   screen: Screen
   mapping: AttributeMapping
+  attachments: Attachments
 }
 
 /** Resolves once the masked parts are committed. They become traces in the background. */
@@ -30,11 +33,12 @@ export function partReceiver(context: Context, screenFor: ScreenFor) {
   })
 
   function batchOf(
-    { projectId, screen, mapping }: Project,
+    { projectId, screen, mapping, attachments }: Project,
     traceId: string,
     sent: TracePart[],
   ): Batch {
-    const mask = (text: string) => screen.mask(text)
+    const keeper = screen.keepsAttachments ? { attachments, traceId } : undefined
+    const mask = (text: string) => screen.mask(liftFiles(text, keeper))
     const identified = sent.map((part) => ({ part, ...identify(part, mapping) }))
     const traceUserId = identified.find(({ userId }) => userId)?.userId
     const withheld = identified.some(({ segments }) => !screen.keepsText(segments))
@@ -69,9 +73,10 @@ export function partReceiver(context: Context, screenFor: ScreenFor) {
     const screen = await screenFor(projectId)
     const mapping = await settings.get(mappingSection, projectId)
     const batches: Batch[] = []
+    const attachments: Attachments = new Map()
     let bytes = 0
     for (const [traceId, parts] of traces) {
-      const batch = batchOf({ projectId, screen, mapping }, traceId, parts)
+      const batch = batchOf({ projectId, screen, mapping, attachments }, traceId, parts)
       batches.push(batch)
       bytes += batch.parts.length
       if (bytes > MOST_STORED_MIB * MEBIBYTE) {
@@ -80,5 +85,6 @@ export function partReceiver(context: Context, screenFor: ScreenFor) {
       }
     }
     await commit({ batches, reject }, bytes)
+    await storeAttachments(db.pool, projectId, attachments)
   }
 }

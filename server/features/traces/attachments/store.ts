@@ -1,0 +1,86 @@
+import { rowKey } from '../../../platform/database/row-key.js'
+import type { Sql } from '../../../platform/database/types.js'
+import { traceKeyOf } from '../keys.js'
+import type { Attachments } from './lift.js'
+
+const attachmentKeyOf = (projectId: number, id: string) => rowKey(`attachment:${projectId}:${id}`)
+
+// Bytes travel as base64, which both engines read faster than the hexadecimal of a bytea value.
+const STORE = `
+  WITH uses AS (
+    SELECT * FROM unnest($1::uuid[], $2::uuid[]) sent("traceKey", "attachmentKey")
+    WHERE NOT EXISTS (SELECT FROM "Tombstone" WHERE key = sent."traceKey" OFFSET 0)
+      AND coalesce(
+        (SELECT text = 'kept' FROM "Trace" WHERE key = sent."traceKey"),
+        (SELECT NOT bool_or(withheld) FROM "SpanBatch" WHERE "traceKey" = sent."traceKey"))
+  ),
+  files AS (
+    INSERT INTO "Attachment" (key, type, bytes)
+    SELECT key, type, decode(base64, 'base64')
+    FROM json_to_recordset($3::json) AS file(key uuid, type text, base64 text)
+    WHERE key IN (SELECT "attachmentKey" FROM uses) ORDER BY key
+    ON CONFLICT DO NOTHING
+  )
+  INSERT INTO "AttachmentUse" ("traceKey", "attachmentKey")
+  SELECT * FROM uses ORDER BY 1, 2 ON CONFLICT DO NOTHING`
+
+/** Follows the write of the traces, and keeps a file only for a trace whose text that write kept. */
+export async function storeAttachments(sql: Sql, projectId: number, attachments: Attachments) {
+  if (attachments.size === 0) return
+  const sent = [...attachments].map(([id, file]) => ({
+    ...file,
+    key: attachmentKeyOf(projectId, id),
+  }))
+  const { rows } = await sql.query<{ key: string }>(
+    'SELECT key FROM "Attachment" WHERE key = ANY($1::uuid[])',
+    [sent.map(({ key }) => key)],
+  )
+  const held = new Set(rows.map(({ key }) => key))
+  const files = sent
+    .filter(({ key }) => !held.has(key))
+    .map(({ key, type, bytes }) => ({ key, type, base64: bytes.toString('base64') }))
+  const uses = sent.flatMap(({ key, traceIds }) => [...traceIds].map((id) => ({ key, id })))
+  await sql.query(STORE, [
+    uses.map(({ id }) => traceKeyOf(projectId, id)),
+    uses.map(({ key }) => key),
+    JSON.stringify(files),
+  ])
+}
+
+/** These traces let go of their files. A file that no other trace holds is deleted. */
+export async function releaseAttachments(sql: Sql, traceKeys: string[]): Promise<void> {
+  if (traceKeys.length === 0) return
+  const { rows } = await sql.query<{ key: string }>(
+    `DELETE FROM "AttachmentUse" WHERE "traceKey" = ANY($1::uuid[]) RETURNING "attachmentKey" AS key`,
+    [traceKeys],
+  )
+  if (rows.length === 0) return
+  await sql.query(
+    `DELETE FROM "Attachment" file WHERE key = ANY($1::uuid[])
+       AND NOT EXISTS (SELECT FROM "AttachmentUse" WHERE "attachmentKey" = file.key OFFSET 0)`,
+    [rows.map(({ key }) => key)],
+  )
+}
+
+/** Of these traces, those that were sent again without text let go, unless a label pins them. */
+export async function releaseWithheld(sql: Sql, traceKeys: string[]): Promise<void> {
+  if (traceKeys.length === 0) return
+  const { rows } = await sql.query<{ key: string }>(
+    `SELECT key FROM "Trace" trace WHERE key = ANY($1::uuid[]) AND text = 'withheld'
+       AND NOT EXISTS (SELECT FROM "Label" WHERE "traceKey" = trace.key OFFSET 0)`,
+    [traceKeys],
+  )
+  await releaseAttachments(
+    sql,
+    rows.map(({ key }) => key),
+  )
+}
+
+export async function readAttachment(sql: Sql, projectId: number, id: string) {
+  const { rows } = await sql.query<{ type: string; base64: string }>(
+    `SELECT type, encode(bytes, 'base64') AS base64 FROM "Attachment" WHERE key = $1`,
+    [attachmentKeyOf(projectId, id)],
+  )
+  const [file] = rows
+  return file && { type: file.type, bytes: Buffer.from(file.base64, 'base64') }
+}
