@@ -11,7 +11,9 @@ import { commonStrings } from './strings.js'
 const LONGEST_PARSED = 30_000
 
 const ALLOWED_TAGS =
-  'p br hr strong em del code pre blockquote ul ol li a h3 table thead tbody tr th td tb-maths'.split(' ')
+  'p br hr strong em del code pre blockquote ul ol li a h3 table thead tbody tr th td tb-maths'.split(
+    ' ',
+  )
 
 /** The stars of `2*3*4` and `x**2` are not emphasis. */
 const PRODUCT = /^[a-z\d)]\*{1,2}[a-z\d(]/i
@@ -37,7 +39,8 @@ const parser = new Marked({
     def: () => undefined,
     // `~5` is "about 5".
     del: (source) => (source.startsWith('~~') ? false : undefined),
-    emStrong: (source, _masked, before = '') => (PRODUCT.test(before + source.slice(0, 3)) ? undefined : false),
+    emStrong: (source, _masked, before = '') =>
+      PRODUCT.test(before + source.slice(0, 3)) ? undefined : false,
   },
   renderer: {
     image(image) {

@@ -26,7 +26,11 @@ export class Maths extends LitElement {
 
   @state() private drawn?: HTMLElement
 
-  override async firstUpdated() {
+  override firstUpdated() {
+    void this.draw()
+  }
+
+  private async draw() {
     const source = this.textContent.trim()
     try {
       const { drawMaths, sheet } = await import('./draw-maths.js')

@@ -156,7 +156,11 @@ export class MaskingSettingsForm extends LitElement {
       ${this.list(draft, 'tenantsWithoutText', strings.tenants, strings.tenantsHint)}
       <div>
         <label class="row">
-          <input type="checkbox" .checked=${live(draft.keepAttachments)} @change=${() => this.edit({ keepAttachments: !draft.keepAttachments })} />
+          <input
+            type="checkbox"
+            .checked=${live(draft.keepAttachments)}
+            @change=${() => this.edit({ keepAttachments: !draft.keepAttachments })}
+          />
           ${strings.keepAttachments}
         </label>
         <p class="hint">${strings.keepAttachmentsHint}</p>

@@ -20,7 +20,8 @@ export const strings = defineStrings({
     allowed: 'Values left alone',
     allowedHint: 'One a line, such as your own hotline and email address, in any format.',
     keepAttachments: 'Keep images and audio',
-    keepAttachmentsHint: 'They cannot be masked. When this is off, new traces only say where one was.',
+    keepAttachmentsHint:
+      'They cannot be masked. When this is off, new traces only say where one was.',
     tenants: 'Tenants with no stored text',
     tenantsHint: 'One a line: values of the segment "tenant". Their traces are still counted.',
     tryIt: 'Try it',

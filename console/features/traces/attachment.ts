@@ -78,7 +78,8 @@ export class AttachmentView extends LitElement {
   override render() {
     const [, kind = 'file', id = ''] = REFERENCE.exec(this.reference) ?? []
     const name = strings.kinds[kind]
-    if (!ATTACHMENT_ID.test(id)) return html`<span class="chip">${name} · ${strings.missing[id]}</span>`
+    if (!ATTACHMENT_ID.test(id))
+      return html`<span class="chip">${name} · ${strings.missing[id]}</span>`
     if (this.failed === id) {
       return html`<span class="chip">${name} · ${strings.failed}</span>
         <button class="ghost" @click=${() => (this.failed = undefined)}>${strings.retry}</button>`
@@ -86,7 +87,13 @@ export class AttachmentView extends LitElement {
     const address = downloadUrl(`/api/v1/attachments/${id}`)
     const fail = () => (this.failed = id)
     if (kind === 'audio') {
-      return html`<audio controls preload="metadata" aria-label=${name} src=${address} @error=${fail}></audio>`
+      return html`<audio
+        controls
+        preload="metadata"
+        aria-label=${name}
+        src=${address}
+        @error=${fail}
+      ></audio>`
     }
     return html`<a href=${address} target="_blank" title=${strings.open}>
       <img src=${address} alt=${name} loading="lazy" @error=${fail} />
@@ -97,7 +104,7 @@ export class AttachmentView extends LitElement {
 /** The reference stays as the element's hidden content, so highlights still find their places. */
 export function drawAttachments(root: Node): void {
   for (let node of textNodesOf(root)) {
-    for (let found; (found = REFERENCE.exec(node.data)); ) {
+    for (let found; (found = REFERENCE.exec(node.data));) {
       const reference = node.splitText(found.index)
       node = reference.splitText(found[0].length)
       // The attachment is a block, so the line break after it would leave an empty line.
@@ -118,5 +125,8 @@ export function attachmentsOf(text: string) {
 
 /** For a line that has no room for attachments. */
 export function withAttachmentNames(text: string): string {
-  return text.replace(new RegExp(REFERENCE, 'g'), (_all, kind: string) => `[${strings.kinds[kind]}]`)
+  return text.replace(
+    new RegExp(REFERENCE, 'g'),
+    (_all, kind: string) => `[${strings.kinds[kind]}]`,
+  )
 }

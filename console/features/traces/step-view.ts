@@ -13,7 +13,9 @@ const PREVIEW_LENGTH = 300
 type RetrievedDocument = NonNullable<Step['documents']>[number]
 
 export function preview(text: string | undefined): TemplateResult {
-  return html`<span class="preview truncate">${text && withAttachmentNames(text.slice(0, PREVIEW_LENGTH))}</span>`
+  return html`<span class="preview truncate"
+    >${text && withAttachmentNames(text.slice(0, PREVIEW_LENGTH))}</span
+  >`
 }
 
 /** Arguments read faster on one line without their quotes and outer braces. */

@@ -17,7 +17,11 @@ export type ScreenFor = (projectId: number) => Promise<Screen>
 type Rewrite = (text: string) => string
 
 /** Adds the draft's files to `attachments`. Those of a browser, which anyone can be, are not kept. */
-export function screenDraft(draft: ChatDraft, screen: Screen, attachments: Attachments = new Map()): ChatDraft {
+export function screenDraft(
+  draft: ChatDraft,
+  screen: Screen,
+  attachments: Attachments = new Map(),
+): ChatDraft {
   const keeps = screen.keepsAttachments && draft.source !== 'browser'
   function maskFor(turn: TurnDraft | undefined): Rewrite {
     const keeper = keeps && turn ? { attachments, traceId: turn.id } : undefined

@@ -94,7 +94,10 @@ async function writeRows(sql: Sql, parts: Rows[], now: Date): Promise<void> {
   const values = [merged('traces'), merged('messages'), now]
   const left = await sql.query<{ traceKey: string; scopeKey: string }>(STORE, values)
   await dropUnusedHistory(sql, left.rows)
-  await releaseWithheld(sql, left.rows.map(({ traceKey }) => traceKey))
+  await releaseWithheld(
+    sql,
+    left.rows.map(({ traceKey }) => traceKey),
+  )
 }
 
 /** Writes drafts that are already masked, in the caller's transaction. */

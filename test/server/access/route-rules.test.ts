@@ -4,6 +4,7 @@ import { startServer } from '../../../server/app.js'
 import { readConfig } from '../../../server/platform/config.js'
 import { storeTraces, trace } from '../../support/builders.js'
 import { clientOf } from '../../support/server.js'
+import { storeImage } from '../../support/media.js'
 import { useTestServer } from '../../support/use-server.js'
 import { invite, newMember, signedInAdmin } from './visitor.js'
 
@@ -172,6 +173,7 @@ test("another project's ids reach nothing", async () => {
     incidents: incident.id,
     judges: (await make('judges', { categoryId: category.id })).id,
     traces: traceId,
+    attachments: await storeImage(app),
     review: traceId,
     labels: label.id,
     categories: category.id,

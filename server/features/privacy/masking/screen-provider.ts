@@ -14,7 +14,11 @@ export function createScreen(secrets: Secrets, projectId: number, rules: Masking
       mask(tenant).toLowerCase(),
     ]),
   )
-  return { mask, keepsAttachments: rules.keepAttachments, keepsText: ({ tenant }) => !tenant || !tenants.has(tenant.trim().toLowerCase()) }
+  return {
+    mask,
+    keepsAttachments: rules.keepAttachments,
+    keepsText: ({ tenant }) => !tenant || !tenants.has(tenant.trim().toLowerCase()),
+  }
 }
 
 export function screenProvider({ settings, secrets }: Context): ScreenFor {

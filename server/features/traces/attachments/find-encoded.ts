@@ -71,7 +71,7 @@ function isFile({ base64, statedType }: Encoded, isDataUri: boolean, isQuoted: b
 /** Finds files in any text, so JSON is never parsed for them, however deep it is nested. */
 export function* findEncoded(text: string): Generator<Encoded> {
   let from = 0
-  for (let opening; (opening = matchAt(START, text, from)); ) {
+  for (let opening; (opening = matchAt(START, text, from));) {
     const { type, field } = opening.groups ?? {}
     const isDataUri = opening[0] !== '' && !field
     const bytesAt = opening.index + opening[0].length

@@ -1,7 +1,8 @@
 import { REFERENCE } from '../../../contract/attachments.js'
 import { type Fields, isFields, nameOf } from './values.js'
 
-const MEDIA_TYPE = /image|audio|video|^(?:input_)?file(?:-data)?$|^(?:blob|uri|media|binary|document)$/
+const MEDIA_TYPE =
+  /image|audio|video|^(?:input_)?file(?:-data)?$|^(?:blob|uri|media|binary|document)$/
 /** Gemini and Bedrock name a block by its only key. */
 const MEDIA_KEY = /^(?:inline_?data|file_?data|image(?:_url)?|audio|video|document)$/i
 const CONTENT_KEY =
@@ -22,7 +23,8 @@ function stringsIn(fields: Fields, depth = 0): [key: string, value: string][] {
  * data address that becomes one when it is stored, or the remote address, which is never fetched.
  */
 export function mediaText(block: Fields): string | undefined {
-  const name = nameOf(block.type) ?? Object.keys(block).find((key) => MEDIA_KEY.test(key) && block[key])
+  const name =
+    nameOf(block.type) ?? Object.keys(block).find((key) => MEDIA_KEY.test(key) && block[key])
   if (!name || !(MEDIA_TYPE.test(name) || MEDIA_KEY.test(name))) return undefined
   const strings = stringsIn(block)
   const valueOf = (wanted: RegExp) => strings.find(([key]) => wanted.test(key))?.[1]

@@ -71,6 +71,7 @@ function messagesAt(attributes: Fields, prefix: string): Fields[] {
     const blocks = indexed(message, 'message.contents.').map((block) => ({
       type: block['message_content.type'] ?? 'text',
       text: shown(block['message_content.text']),
+      url: block['message_content.image.image.url'] ?? block['message_content.audio.audio.url'],
     }))
     const calls = indexed(message, 'message.tool_calls.').map((call) => ({
       id: call['tool_call.id'],
