@@ -87,6 +87,8 @@ export const caseContent = z.object({
   verdict: verdict.default('fail'),
   /** The system prompt, the earlier messages and the question. */
   input: z.array(replayMessage),
+  /** The filled template that the model got in place of the question. */
+  prompt: z.string().optional(),
   /** What the app itself was called with, for replay. */
   rootInput: text,
   /** The tools that the model was offered, as JSON. */

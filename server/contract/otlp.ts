@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { traceId } from './common.js'
 
 const attributeName = z.string().trim().min(1).max(200)
 const attributeNames = z.array(attributeName).max(8).default([])
@@ -14,6 +15,12 @@ export const attributeMapping = z.object({
     .default({}),
 })
 export type AttributeSettings = z.output<typeof attributeMapping>
+
+export const answeringCallChoice = z.object({
+  traceId,
+  /** One of the trace's `details.shape.calls`. Null undoes the choice. */
+  spanId: z.string().max(256).nullable(),
+})
 
 const attributes = z.record(z.string(), z.unknown())
 

@@ -6,6 +6,7 @@ const SENT_FIELDS = [
   'question',
   'messages',
   'history',
+  'prompt',
   'rootInput',
   'tools',
   'toolResults',

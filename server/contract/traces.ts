@@ -56,6 +56,13 @@ const segments = z
   .record(z.string().min(1).max(64), z.union([name, z.number(), z.boolean()]).transform(String))
   .refine((values) => Object.keys(values).length <= 32, 'has more than 32 entries')
 
+/** The model calls that may have answered. Traces made by the same code share the ids. */
+export const callShape = z.object({
+  id: name,
+  calls: z.array(z.object({ id: name, spanId: name })).max(20),
+})
+export type CallShape = z.infer<typeof callShape>
+
 /** How the request was made. What is not known is left out. */
 const traceDetails = z
   .object({
@@ -74,6 +81,14 @@ const traceDetails = z
     /** What the app itself was called with and returned. */
     rootInput: jsonText,
     rootOutput: jsonText,
+    /** The filled template that the model got in place of the question. */
+    prompt: z.string(),
+    /** How each is known. `call` is the only model call that fits, and `choice` a lead's pick. */
+    questionFrom: z.enum(['attribute', 'root', 'retrieval', 'widget', 'call', 'guess']),
+    answerFrom: z.enum(['attribute', 'root', 'widget', 'choice', 'call', 'guess']),
+    shape: callShape,
+    /** It goes on with the turn before it, which had paused. */
+    resumed: z.boolean(),
     /** The instrumentation dropped some of the messages. */
     truncated: z.boolean(),
   })

@@ -30,6 +30,8 @@ export async function readSettings<Schema extends z.ZodObject>(
   return section.schema.parse(rows[0]?.value ?? {})
 }
 
+type Change = Record<string, unknown>
+
 export type Settings = ReturnType<typeof createSettings>
 
 export function createSettings(pool: pg.Pool, clock: Clock) {
@@ -60,13 +62,14 @@ export function createSettings(pool: pg.Pool, clock: Clock) {
     async change<Schema extends z.ZodObject>(
       section: Section<Schema>,
       projectId: number,
-      change: Record<string, unknown>,
+      edit: Change | ((current: z.output<Schema>) => Change),
       check?: (current: z.output<Schema>) => void,
     ): Promise<z.output<Schema>> {
       const saved = await inBatchTransaction(pool, async (sql) => {
         await sql.query(`SELECT pg_advisory_xact_lock(hashtext('settings'), $1)`, [projectId])
         const current = await readSettings(sql, section, projectId)
         check?.(current)
+        const change = typeof edit === 'function' ? edit(current) : edit
         const valid = parseOrRefuse(section.schema.strict(), { ...current, ...change })
         const changed = Object.entries(valid).filter(([name]) => name in change)
         await sql.query(

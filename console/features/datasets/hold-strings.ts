@@ -23,6 +23,7 @@ export const holdStrings = defineStrings({
     fields: {
       verdict: 'verdict',
       input: 'messages',
+      prompt: 'filled prompt',
       rootInput: 'root input',
       tools: 'tools',
       toolResults: 'tool results',
@@ -68,6 +69,7 @@ export const holdStrings = defineStrings({
     fields: {
       verdict: '结论',
       input: '消息',
+      prompt: '填充后的提示词',
       rootInput: '根输入',
       tools: '工具',
       toolResults: '工具结果',

@@ -79,6 +79,7 @@ export class TraceDetail extends LitElement {
 
   constructor() {
     super()
+    this.addEventListener('rebuilt', () => void this.detail.run())
     subscribe(this, () =>
       listenForShortcuts(() => [
         { key: 'k', run: () => this.openTurn('previous'), repeatable: true },

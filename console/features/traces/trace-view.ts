@@ -5,6 +5,8 @@ import type { Step, TraceView } from '../../../server/contract/traces.js'
 import { icons } from '../../ui/icons.js'
 import { keyHint } from '../queue/key-hint.js'
 import type { Limit } from './excerpt.js'
+import './answer-source.js'
+import { exchangeStrings } from './exchange-strings.js'
 import { fold } from './fold.js'
 import type { Highlight } from './highlighter.js'
 import { historyView } from './history-view.js'
@@ -103,11 +105,19 @@ export function traceView(trace: TraceView, signals: Signal[], annotations: Anno
     : noAnswer(trace, signals)
   const prompt =
     systemPrompt && fold([strings.systemPrompt, hint('Y')], () => modelText(systemPrompt), 'prompt')
+  const { prompt: filled, questionFrom, answerFrom, shape } = trace.details
+  const filledPrompt = filled && fold(exchangeStrings.filledPrompt, () => typedText(filled, []))
+  const doubt =
+    questionFrom === 'guess' &&
+    answerFrom !== 'guess' &&
+    html`<p class="muted">${exchangeStrings.questionGuessed}</p>`
+  const source = shape && html`<tb-answer-source .trace=${trace}></tb-answer-source>`
   const highlightKey = html`<span class="keys" aria-hidden="true"
     >${markingStrings.highlight}${hint('M')}</span
   >`
   return html`
     ${prompt} ${historyView(trace.history, hint('H'))} ${turn('user', asked)}
+    ${filledPrompt || doubt ? turn(null, html`<div class="said">${doubt || nothing}${filledPrompt}</div>`) : nothing}
     ${stepsView(trace, signals, annotations)}
     <section class="answer" aria-labelledby="answer">
       <h2 id="answer">
@@ -115,6 +125,7 @@ export function traceView(trace: TraceView, signals: Signal[], annotations: Anno
       </h2>
       ${turn('assistant', answered)}
     </section>
+    ${source && trace.text === 'kept' ? turn(null, source) : nothing}
   `
 }
 

@@ -78,6 +78,7 @@ function toContent(
   const content: CaseContent = {
     verdict: source.verdict,
     input: toReplayMessages([...earlier, ...question]),
+    ...(trace.details.prompt && { prompt: trace.details.prompt }),
     rootInput: trace.details.rootInput ?? null,
     tools: trace.details.tools ?? null,
     ...cutSteps(trace.steps, source.verdict === 'fail' ? source.failingStep : null),

@@ -15,7 +15,7 @@ type EventRow = Pick<StoredEvent, Columns> & { traceKey: string; data: StoredEve
 /** Each trace's events in the order of their arrival, by trace key. */
 export async function readEvents(sql: Sql, keys: string[]): Promise<Map<string, StoredEvent[]>> {
   const { rows } = await sql.query<EventRow>(
-    `SELECT "traceKey", id, type, "traceId", "projectId", verified, "addressHash", data,
+    `SELECT "traceKey", id, type, "traceId", "projectId", verified, "addressHash", data - 'reported' AS data,
             date_part('epoch', "receivedAt") * 1000 AS "receivedAt"
      FROM "Event" WHERE "traceKey" = ANY($1::uuid[]) ORDER BY "Event"."receivedAt", id`,
     [keys],

@@ -5,14 +5,25 @@ import type { Screen, ScreenFor } from '../traces/index.js'
 import type { IncomingEvent } from './parse-events.js'
 
 /** SQL for an event's `data` without what the user wrote. */
-export const WITHOUT_TEXT = `jsonb_set(data - 'comment', '{text}', '""', false)`
+export const WITHOUT_TEXT = `jsonb_set(data - 'comment' - 'reported', '{text}', '""', false)`
+
+/** Enough of a page's text to find it among what the backend recorded. */
+const LONGEST_QUESTION = 10_000
+const ANSWER_OPENING = 500
+
+// A report may settle what the spans left open, or the spans may not have become a trace yet.
+const MAY_SETTLE = `
+  SELECT "traceKey" FROM stored WHERE reports AND NOT EXISTS (
+    SELECT FROM "Trace" WHERE key = "traceKey" AND source <> 'browser'
+      AND coalesce(details->>'questionFrom', '') NOT IN ('call', 'guess') AND NOT details ? 'shape'
+    OFFSET 0)`
 
 const STORE = `
   WITH stored AS (
     INSERT INTO "Event"
       ("traceKey", id, "projectId", "traceId", type, verified, "addressHash", data, "receivedAt")
     SELECT "traceKey", id, "projectId", "traceId", type, verified, "addressHash",
-      CASE WHEN data ?| '{comment,text}' AND (SELECT text FROM "Trace" WHERE key = "traceKey") = 'withheld'
+      CASE WHEN data ?| '{comment,text,reported}' AND (SELECT text FROM "Trace" WHERE key = "traceKey") = 'withheld'
            THEN ${WITHOUT_TEXT} ELSE data END,
       $2::timestamptz
     FROM json_to_recordset($1::json) AS incoming(
@@ -20,8 +31,9 @@ const STORE = `
       "addressHash" text, data jsonb)
     WHERE NOT EXISTS (SELECT FROM "Tombstone" WHERE key = "traceKey" OFFSET 0)
     ON CONFLICT DO NOTHING
-    RETURNING "traceKey"
-  )
+    RETURNING "traceKey", data ? 'reported' AS reports
+  ),
+  settled AS (${enqueueSelected('normalize', MAY_SETTLE, '$2')})
   ${enqueueSelected('derive', 'SELECT "traceKey" FROM stored', '$2')}`
 
 export interface Sender {
@@ -58,11 +70,22 @@ function rowOf(
   screen: Screen,
 ) {
   const { id, type, traceId, token: _token, ...data } = event
-  // The text that a page reports is kept once, in its trace.
+  const reported = reportOf(event, screen)
+  // The whole text that a page reports is kept once, in its trace.
   if ('answer' in data) delete data.answer
   if ('question' in data) delete data.question
   if ('text' in data) data.text = screen.mask(data.text)
   if ('comment' in data) data.comment &&= screen.mask(data.comment)
   if ('reasons' in data) data.reasons &&= data.reasons.map((reason) => screen.mask(reason))
-  return { traceKey, id, projectId, traceId, type, verified, addressHash, data }
+  return { traceKey, id, projectId, traceId, type, verified, addressHash, data: { ...data, reported } }
+}
+
+function reportOf(event: IncomingEvent['event'], screen: Screen) {
+  if (event.type !== 'shown' && event.type !== 'leave') return undefined
+  const { question = '', answer = '' } = event
+  if (!question && !answer) return undefined
+  return {
+    question: question.length > LONGEST_QUESTION ? undefined : screen.mask(question),
+    answer: screen.mask(answer).slice(0, ANSWER_OPENING).toWellFormed(),
+  }
 }

@@ -21,7 +21,7 @@ export interface TurnTrace {
   conversationKey: string | null
   finishReason: string | null
   /** Without the bulky fields, which no detector reads. */
-  details: Omit<TraceDetails, 'tools' | 'rootInput' | 'rootOutput'>
+  details: Omit<TraceDetails, 'tools' | 'rootInput' | 'rootOutput' | 'prompt'>
   hasModelStep: boolean
   /** Stands for all that came before the question. Null when nothing did. */
   historyKey: string | null
@@ -63,9 +63,18 @@ export interface NextMessage {
   afterMs?: number
 }
 
+/** Whether the second trace goes on with a turn that paused, as for a person's approval. */
+function resumes(first: TurnTrace | null, second: TurnTrace): boolean {
+  if (!first || first.question !== second.question) return false
+  if (second.details.resumed) return true
+  const last = first.steps.findLast(({ kind }) => kind === 'tool')
+  const waits = first.answer === null && last?.callId && last.output === undefined && !last.error
+  return Boolean(waits) && second.steps.some(({ callId }) => callId === last?.callId)
+}
+
 /** An empty history proves nothing: many hosts never send one. */
 export function isSameRequest(first: TurnTrace, second: TurnTrace): boolean {
-  if (!first.question || !first.historyKey) return false
+  if (!first.question || !first.historyKey || resumes(first, second)) return false
   return first.historyKey === second.historyKey && first.question === second.question
 }
 
@@ -79,8 +88,8 @@ export function isRegenerated({ trace, next, events }: Turn): boolean {
 export function nextMessage(turn: Turn): NextMessage | null {
   const { trace, next, events } = turn
   const [sent] = eventsOfType(events, 'message')
-  // A regenerated answer repeats the question, which the user did not write again.
-  if (next?.question && !isRegenerated(turn)) {
+  // A regenerated or resumed answer repeats the question, which the user did not write again.
+  if (next?.question && !isRegenerated(turn) && !resumes(trace, next)) {
     const timed = trace?.startedAt && next.startedAt > trace.startedAt
     const gap = timed ? next.startedAt - trace.startedAt - (trace.latencyMs ?? 0) : undefined
     const afterMs = sent?.afterMs ?? (gap && Math.max(gap, 0))

@@ -3,8 +3,8 @@ import { PLACEHOLDER } from '../../../contract/masking.js'
 
 /** The masking placeholders in what a model is given, or is graded against. */
 export function placeholdersIn(content: CaseContent): string[] {
-  const { input, rootInput, toolResults, documents, answer, correction, checks } = content
-  const tested = [input, rootInput, toolResults, documents, answer, correction, checks]
+  const { input, prompt, rootInput, toolResults, documents, answer, correction, checks } = content
+  const tested = [input, prompt, rootInput, toolResults, documents, answer, correction, checks]
   const calls = [content.afterCut, content.correctCall]
   return [...new Set(JSON.stringify([tested, calls]).match(PLACEHOLDER))]
 }

@@ -6,6 +6,7 @@ import { rowKey } from '../../../platform/database/row-key.js'
 export const FOLLOWED_FIELDS = [
   'verdict',
   'input',
+  'prompt',
   'rootInput',
   'tools',
   'toolResults',

@@ -3,12 +3,19 @@ import { chatToolName } from './chat-tools.js'
 import { expectedAnswer } from '../grading/expected-answer.js'
 import { describeCall, isCutBeforeLookup } from '../grading/tool-calls.js'
 
+/** The input as the model got it. A template filled after the failing step is not replayed. */
+function filledInput({ input, prompt, afterCut }: CaseContent): ReplayMessage[] {
+  const at = input.findLastIndex(({ role }) => role === 'user')
+  if (!prompt || at === -1 || afterCut?.documents.length) return input
+  return input.with(at, { role: 'user', content: prompt })
+}
+
 /** The input, then what the app looked up, without which a bare model could not answer. */
-export function messagesWithLookups({
-  input,
-  toolResults,
-  documents,
-}: CaseContent): ReplayMessage[] {
+export function messagesWithLookups(content: CaseContent): ReplayMessage[] {
+  const { toolResults } = content
+  const input = filledInput(content)
+  const prompt = input === content.input ? undefined : content.prompt
+  const documents = content.documents.filter((one) => !one.content || !prompt?.includes(one.content))
   const retrieval = {
     name: 'retrieve_documents',
     arguments: null,
@@ -47,8 +54,8 @@ export function checkValues(
   return checks.filter(({ type }) => type === wanted).map(({ value }) => value)
 }
 
-export function inputsOf({ input, rootInput, toolResults, documents }: CaseContent) {
-  return { messages: input, rootInput, toolResults, documents }
+export function inputsOf({ input, prompt, rootInput, toolResults, documents }: CaseContent) {
+  return { messages: input, prompt, rootInput, toolResults, documents }
 }
 
 /** What should come next. A correction is of the last words, which may rest on steps past the cut. */

@@ -16,6 +16,7 @@ export function sentCase(evalCase: Case): Record<SentField, unknown> {
     question,
     messages: input,
     history,
+    prompt: evalCase.prompt,
     rootInput,
     tools,
     toolResults,

@@ -10,6 +10,7 @@ import type { ChatDraft } from '../draft.js'
 import { writeScores } from '../scores.js'
 import { maskStrings, withoutText } from '../screen.js'
 import { traceWriter } from '../store-traces.js'
+import { chosenCallsSection, readReports } from './answering-calls.js'
 import { parseParts } from './batch.js'
 import { withholdEarlierParts, type StoredBatch } from './leftovers.js'
 import { mappingSection } from './mapping.js'
@@ -58,14 +59,16 @@ export function normalizeJob(context: Context): JobHandler<string> {
 
   async function rebuild(sql: Sql, projectId: number, traces: Pending[]): Promise<void> {
     const mapping = await readSettings(sql, mappingSection, projectId)
+    const { chosenCalls } = await readSettings(sql, chosenCallsSection, projectId)
+    const reports = await readReports(sql, traces.map(({ key }) => key))
     const drafts: ChatDraft[] = []
     const scores: ScoreInput[] = []
-    for (const { traceId, batches, old } of traces) {
+    for (const { key, traceId, batches, old } of traces) {
       if (!batches) continue
       const withheld = batches.some((batch) => batch.withheld)
       if (withheld) await withholdEarlierParts(sql, batches)
       const parts = batches.flatMap((batch) => parseParts(batch.parts)).map(remapper(mapping))
-      const made = normalize(traceId, parts)
+      const made = normalize(traceId, parts, { chosenCalls, reported: reports.get(key) })
       scores.push(...made.scores.map((score) => (withheld ? { ...score, comment: null } : score)))
       if (!parts.some(({ spans }) => spans.length > 0) || !mayReplace(old, made.draft)) continue
       drafts.push(storable(withheld ? withoutText(made.draft) : made.draft))

@@ -15,6 +15,7 @@ import {
 import { settingsRoutes } from '../../../platform/settings.js'
 import { traceKeyOf } from '../keys.js'
 import type { ScreenFor } from '../screen.js'
+import { answeringCallRoute } from './answering-calls.js'
 import { mappingSection } from './mapping.js'
 import { decodeProtobuf } from './protobuf.js'
 import { readSpans } from './read-spans.js'
@@ -78,6 +79,7 @@ export function otlpRoutes(context: Context, screenFor: ScreenFor): Route[] {
       rule: ADMINISTER,
       handle: ({ caller }) => startRenormalizing(context, caller.projectId),
     }),
+    answeringCallRoute(context),
     ...settingsRoutes(context.settings, mappingSection, {
       read: { role: 'admin', scope: 'read' },
       change: ADMINISTER,

@@ -1,44 +1,89 @@
+import type { CallShape, TraceDetails } from '../../../../contract/traces.js'
 import type { AppExchange } from './app-exchange.js'
-import { lastQuestion } from './shapes/app-text.js'
+import { shapeOf } from './call-shape.js'
+import { holdsDocuments, letters, retrievedTexts } from './passages.js'
+import { lastQuestion, replyText } from './shapes/app-text.js'
+import { likelyCalls, mainCalls } from './side-calls.js'
 import type { SpanNode } from './span-tree.js'
 
-const ASIDE_NAME = /title|guardrail|moderation|rewrite|follow.?up|suggest/i
 const MOST_COMPARED = 20
+/** A page drops link addresses and adds buttons, so only the opening of its text is compared. */
+const SHOWN_LETTERS = 40
 
-export function replyText({ reading }: SpanNode): string | undefined {
-  return reading.reply?.find(({ role, content }) => role === 'assistant' && content)?.content
+/** What is known of a turn from outside its spans. */
+export interface Hints {
+  /** What the widget saw on the page. */
+  reported?: { question?: string; answer?: string }
+  /** The call that a lead picked, by the id of its shape. */
+  chosenCalls?: Record<string, string>
 }
 
-/** The calls that can have answered the user: not those inside a tool, a guardrail or the like. */
-export function mainCalls(nodes: SpanNode[], calls: SpanNode[]): SpanNode[] {
-  const asides = new Set<SpanNode | undefined>()
-  for (const node of nodes) {
-    const { kind, isAside, name = node.span.name } = node.reading
-    const isInnerWork = kind === 'tool' || kind === 'retrieval'
-    const isNamedAside = node.span.parentSpanId !== undefined && ASIDE_NAME.test(name)
-    if (isAside || isInnerWork || isNamedAside || asides.has(node.parent)) asides.add(node)
+export interface Answering {
+  call?: SpanNode
+  /** The calls that led up to it, itself included. */
+  leadingUp: SpanNode[]
+  from: NonNullable<TraceDetails['answerFrom']>
+  shape?: CallShape
+}
+
+/** The call that wrote what the user saw, and how that is known. */
+export function answeringCall(
+  nodes: SpanNode[],
+  calls: SpanNode[],
+  app: AppExchange,
+  hints: Hints,
+): Answering {
+  const main = mainCalls(nodes, calls)
+  const found = (call: SpanNode | undefined, from: Answering['from'], shape?: CallShape) => {
+    const before = main.slice(0, Math.max(0, call ? main.indexOf(call) : 0))
+    return { call, leadingUp: call ? [...before, call] : [], from, shape }
   }
-  const main = calls.filter((call) => !asides.has(call))
-  return main.length > 0 ? main : calls
+  const likely = likelyCalls(main)
+  const quoted = longestQuoted(likely, app.answer ?? app.output)
+  const guess = gotQuestion(likely, nodes, app.question) ?? quoted ?? likely.at(-1)
+  const answer = app.answer?.trim()
+  if (answer) {
+    const wroteIt = (call: SpanNode) => replyText(call)?.trim() === answer
+    return found(main.findLast(wroteIt) ?? guess, app.answerIsSet ? 'attribute' : 'root')
+  }
+
+  const options = calls.filter(isFinalReply).slice(-MOST_COMPARED)
+  const shown = options.findLast((call) => wasShown(call, hints.reported?.answer))
+  if (shown) return found(shown, 'widget')
+  if (!options.some((call) => call !== guess && main.includes(call))) return found(guess, 'call')
+  if (quoted && quoted === guess) return found(guess, 'root')
+
+  const shape = shapeOf(nodes[0], options)
+  const chosen = options[shape.calls.findIndex(({ id }) => id === hints.chosenCalls?.[shape.id])]
+  return chosen ? found(chosen, 'choice', shape) : found(guess, 'guess', shape)
 }
 
-/** The call that wrote what the application returned, or else the last that got its question. */
-export function answeringCall(calls: SpanNode[], app: AppExchange): SpanNode | undefined {
-  const answer = app.answer?.trim()
-  const wroteAnswer = (call: SpanNode) => replyText(call)?.trim() === answer
-  const gotQuestion = ({ reading }: SpanNode) =>
-    reading.lost === 'newest' || lastQuestion(reading.messages) === app.question
-  return (
-    (answer ? calls.findLast(wroteAnswer) : undefined) ??
-    (app.question ? calls.findLast(gotQuestion) : undefined) ??
-    longestQuoted(calls, answer ?? app.output) ??
-    calls.at(-1)
-  )
+/** Words beside a tool call are said on the way to the answer. */
+function isFinalReply(call: SpanNode): boolean {
+  return Boolean(replyText(call)) && !call.reading.reply?.some(({ toolCalls }) => toolCalls?.length)
+}
+
+function wasShown(call: SpanNode, reported: string | undefined): boolean {
+  if (!reported) return false
+  const shown = letters(reported)
+  const written = letters(replyText(call)?.replace(/\]\([^)\s]{0,2000}\)/g, '') ?? '')
+  if (!shown || written.length * 2 < shown.length) return false
+  return shown.slice(0, SHOWN_LETTERS * 2).includes(written.slice(0, SHOWN_LETTERS))
+}
+
+/** A router is sent the bare question too, so the call that also got the documents comes first. */
+function gotQuestion(calls: SpanNode[], nodes: SpanNode[], question: string | undefined) {
+  if (!question) return undefined
+  const documents = retrievedTexts(nodes)
+  const sentTo = ({ reading }: SpanNode) => lastQuestion(reading.messages)
+  const at = calls.findLastIndex((call) => call.reading.lost === 'newest' || sentTo(call) === question)
+  const filled = calls.slice(at + 1).findLast((call) => holdsDocuments(sentTo(call), documents))
+  return filled ?? calls[at]
 }
 
 function longestQuoted(calls: SpanNode[], output: string | undefined): SpanNode | undefined {
   if (!output) return undefined
-  const quoted = calls.slice(-MOST_COMPARED).flatMap((call) => {
+  const quoted = calls.flatMap((call) => {
     const text = replyText(call)?.trim()
     const isQuoted = text && (output.includes(text) || output.includes(escaped(text)))
     return isQuoted ? { call, length: text.length } : []

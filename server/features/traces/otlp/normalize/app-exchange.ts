@@ -1,5 +1,5 @@
 import type { Message } from '../../../../contract/messages.js'
-import { answerIn, closingText, lastQuestion, questionIn } from './shapes/app-text.js'
+import { answerIn, closingText, isResume, lastQuestion, questionIn } from './shapes/app-text.js'
 import { readRequest } from './shapes/bodies.js'
 import type { SpanNode } from './span-tree.js'
 import { decoded, textOf } from '../../messages/values.js'
@@ -10,6 +10,10 @@ export interface AppExchange {
   output?: string
   question?: string
   answer?: string
+  /** By `tellback.question` and `tellback.answer`, which nothing overrules. */
+  questionIsSet: boolean
+  answerIsSet: boolean
+  resumed: boolean
   system?: string
   messages?: Message[]
 }
@@ -19,14 +23,25 @@ export function appExchange(nodes: SpanNode[], calls: SpanNode[]): AppExchange {
   const asked = readings.find(({ input, messages }) => input ?? messages)
   const answered = readings.find(({ output, reply }) => output ?? reply)
   const request = readRequest(asked?.input)
+  const question = stated(nodes, 'tellback.question')
+  const answer = stated(nodes, 'tellback.answer')
+  const resumed = isResume(asked?.input)
+  const calledWith = lastQuestion(asked?.messages) ?? questionIn(asked?.input)
   return {
     input: asText(asked?.input ?? asked?.messages),
     output: asText(answered?.output ?? closingText(answered?.reply)),
-    question: lastQuestion(asked?.messages) ?? questionIn(asked?.input),
-    answer: closingText(answered?.reply) ?? answerIn(answered?.output),
+    question: question ?? (resumed ? undefined : calledWith),
+    answer: answer ?? closingText(answered?.reply) ?? answerIn(answered?.output),
+    questionIsSet: question !== undefined,
+    answerIsSet: answer !== undefined,
+    resumed,
     system: asked?.system ?? request.system,
     messages: asked?.messages ?? request.messages,
   }
+}
+
+function stated(nodes: SpanNode[], attribute: string): string | undefined {
+  return nodes.map(({ span }) => textOf(span.attributes[attribute])).find((text) => text?.trim())
 }
 
 /** Outermost first. A span around only some of the calls speaks for a step, not for the turn. */

@@ -1,15 +1,18 @@
 import type { ScoreInput } from '../../../../contract/traces.js'
 import type { ChatDraft, TurnDraft } from '../../draft.js'
 import type { StoredPart } from '../span.js'
-import { answeringCall, mainCalls, replyText } from './answering-call.js'
+import { answeringCall, type Hints } from './answering-call.js'
 import { appExchange } from './app-exchange.js'
 import { readConversation } from './conversation.js'
 import { countOnce } from './count-once.js'
 import { requestDetails, totalTokens } from './details.js'
 import { logsBySpan } from './join-logs.js'
+import { findQuestion } from './question.js'
 import { readScores } from './scores.js'
+import { replyText } from './shapes/app-text.js'
 import { byTime, type SpanNode, spanTree } from './span-tree.js'
 import { buildSteps } from './steps.js'
+import { readStructuredAnswers } from './structured-answer.js'
 import { withoutUnknowns } from '../../messages/values.js'
 
 const LONGEST_LATENCY_MS = 2e9
@@ -21,17 +24,17 @@ export interface Normalized {
 }
 
 /** Makes one turn of all that arrived for a trace, in any order and with repeats. */
-export function normalize(traceId: string, parts: StoredPart[]): Normalized {
+export function normalize(traceId: string, parts: StoredPart[], hints: Hints = {}): Normalized {
   const nodes = countOnce(spanTree(parts, logsBySpan(parts)))
   const calls = nodes.filter(({ reading }) => reading.kind === 'model')
   calls.sort((one, other) => byTime(one.span, other.span))
   const app = appExchange(nodes, calls)
-  const candidates = mainCalls(nodes, calls)
-  const answering = answeringCall(candidates, app)
-  const leadingUp = answering ? candidates.slice(0, candidates.indexOf(answering) + 1) : []
-  const { systemPrompt, history, question, sinceQuestion, truncated } = readConversation(
+  readStructuredAnswers(calls, app.output)
+  const { call: answering, leadingUp, from, shape } = answeringCall(nodes, calls, app, hints)
+  const { systemPrompt, history, question, questionFrom, prompt, sinceQuestion, truncated } = readConversation(
     leadingUp.map(({ reading }) => reading),
     app,
+    (sent) => findQuestion(sent, nodes, app, hints.reported?.question),
   )
   const answer = app.answer ?? (answering && replyText(answering)) ?? null
   const { startMs, latencyMs } = timeSpanOf(nodes)
@@ -55,6 +58,12 @@ export function normalize(traceId: string, parts: StoredPart[]): Normalized {
       rootInput: app.input,
       rootOutput: app.output,
       truncated: truncated || undefined,
+      prompt,
+      // The message of a call that may be the wrong one is no surer than its reply.
+      questionFrom: questionFrom === 'call' && from === 'guess' ? from : questionFrom,
+      answerFrom: answer === null && !shape ? undefined : from,
+      shape,
+      resumed: app.resumed || undefined,
     }),
   }
   const turns = nodes.length > 0 ? [turn] : []

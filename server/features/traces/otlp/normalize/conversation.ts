@@ -1,6 +1,8 @@
 import type { Message } from '../../../../contract/messages.js'
 import { splitSystemPrompt } from '../../turns.js'
 import type { AppExchange } from './app-exchange.js'
+import { quotes } from './passages.js'
+import { type Asked, isOnly } from './question.js'
 import type { Reading } from './reading.js'
 import { lastQuestion } from './shapes/app-text.js'
 import { withoutUnknowns } from '../../messages/values.js'
@@ -9,13 +11,16 @@ export interface Conversation {
   systemPrompt: string | null
   history: Message[]
   question: string | null
+  questionFrom?: Asked['from']
+  /** The message that the model got in place of the question. */
+  prompt?: string
   /** Tool calls and results between the question and the answering call. */
   sinceQuestion: Message[]
   truncated: boolean
 }
 
 /** `calls` ends with the answering call. */
-export function readConversation(calls: Reading[], app: AppExchange): Conversation {
+export function readConversation(calls: Reading[], app: AppExchange, findQuestion: (sent: string | undefined) => Asked): Conversation {
   // A provider that keeps the conversation is sent the question once, and then only tool results.
   const asking = calls.findLastIndex(({ messages, lost }) => lost || messages?.some(isUser))
   const call = calls[asking]
@@ -29,26 +34,28 @@ export function readConversation(calls: Reading[], app: AppExchange): Conversati
   if (source.lost === 'newest') {
     const endsInQuestion = app.question !== undefined && chat.at(-1)?.content === app.question
     const history = spoken(endsInQuestion ? chat.slice(0, -1) : chat)
-    return { ...known, history, question: app.question ?? null, sinceQuestion: [] }
+    const { text, from } = findQuestion(undefined)
+    return { ...known, history, question: text ?? null, questionFrom: text ? from : undefined, sinceQuestion: [] }
   }
-  const { at, question } = findQuestion(chat, calls, app)
+  const { text, from } = findQuestion(lastQuestion(chat))
+  const at = placeOf(text, chat)
+  const sent = chat[at]?.content
+  const isFilled = Boolean(sent && text && !isOnly(sent, text))
+  const question = (isFilled || from === 'attribute' ? text : sent || text) || null
   return {
     ...known,
     history: spoken(at === -1 ? [] : chat.slice(0, at)),
-    question: question || app.question || null,
+    question,
+    questionFrom: question ? from : undefined,
+    prompt: isFilled ? sent : undefined,
     sinceQuestion: call ? [...chat.slice(at + 1), ...later] : later,
   }
 }
 
 /** The last user message, unless the application wrote that one itself on the way to the answer. */
-function findQuestion(chat: Message[], calls: Reading[], { question }: AppExchange) {
-  const at = chat.findLastIndex(isUser)
-  const last = { at, question: chat[at]?.content }
-  if (!question || last.question?.includes(question)) return last
-  const wasAsked = calls.some(({ messages }) => lastQuestion(messages)?.includes(question))
-  if (!wasAsked) return last
-  const earlier = chat.findLastIndex((message) => isUser(message) && message.content === question)
-  return { at: earlier === -1 ? at : earlier, question }
+function placeOf(question: string | undefined, chat: Message[]): number {
+  const holding = chat.findLastIndex((one) => isUser(one) && quotes(one.content, question))
+  return holding === -1 ? chat.findLastIndex(isUser) : holding
 }
 
 function isUser({ role }: Message): boolean {

@@ -1,7 +1,7 @@
 import type { Message } from '../../../../contract/messages.js'
 import type { Step } from '../../../../contract/traces.js'
 import { readReply } from '../../turns.js'
-import { replyText } from './answering-call.js'
+import { replyText } from './shapes/app-text.js'
 import { pairTools } from './pair-tools.js'
 import { resultText } from '../../messages/parts.js'
 import type { SpanNode } from './span-tree.js'

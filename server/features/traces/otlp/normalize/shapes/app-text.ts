@@ -1,11 +1,12 @@
 import type { Message } from '../../../../../contract/messages.js'
-import { decoded, fieldsOf, textOf } from '../../../messages/values.js'
+import { decoded, fieldsOf, listOf, textOf } from '../../../messages/values.js'
+import type { SpanNode } from '../span-tree.js'
 import { readRequest, readResponse } from './bodies.js'
 import { isBrokenJson } from '../../../messages/messages.js'
 import { printedReply } from './printed.js'
 
-const QUESTION_KEYS = ['question', 'query', 'input', 'message', 'user_input', 'userInput', 'text']
-const ANSWER_KEYS = ['answer', 'output', 'response', 'reply', 'text', 'content', 'final_output']
+const QUESTION_KEYS = ['question', 'query', 'input', 'message', 'user_input', 'userInput', 'user_message', 'userMessage', 'user_query', 'query_str', 'text']
+const ANSWER_KEYS = ['answer', 'output', 'response', 'reply', 'text', 'content', 'final_output', 'raw']
 const PRINTED_OBJECT = /^(?:\[?\{'|\[?[A-Z]\w+\(\w+=|<[\w. ]+ at 0x|\[object |(?:null|None)$)/
 
 export function lastQuestion(messages: Message[] | undefined): string | undefined {
@@ -14,7 +15,29 @@ export function lastQuestion(messages: Message[] | undefined): string | undefine
 
 /** The question in what an application was called with. */
 export function questionIn(input: unknown): string | undefined {
-  return lastQuestion(readRequest(input).messages) ?? textIn(input, QUESTION_KEYS)
+  const { args, kwargs, inputs } = fieldsOf(decoded(input))
+  const given = [input, kwargs, inputs, ...listOf(args)]
+  const [own, named, nested, ...positional] = given.map(
+    (value) => lastQuestion(readRequest(value).messages) ?? textIn(value, QUESTION_KEYS),
+  )
+  // Beside a question, a function's other arguments are ids and options.
+  const words = (text: string) => text.split(/\s+|(?=\p{Script=Han})/u).length
+  const wordiest = positional.flatMap((text) => text ?? []).sort((a, b) => words(b) - words(a))
+  return own ?? named ?? nested ?? wordiest[0]
+}
+
+/** Whether a LangGraph graph was called to go on after `interrupt()`. */
+export function isResume(input: unknown): boolean {
+  const value = decoded(input)
+  const { input: inner = value } = fieldsOf(value)
+  if (typeof inner === 'string') return /^Command\((?:[^]{0,500}, )?resume=/.test(inner)
+  const command = fieldsOf(inner)
+  const isCommand = 'goto' in command || command.lg_name === 'Command'
+  return isCommand && command.resume !== undefined && command.resume !== null
+}
+
+export function replyText({ reading }: SpanNode): string | undefined {
+  return reading.reply?.find(({ role, content }) => role === 'assistant' && content)?.content
 }
 
 /** The answer in what an application returned. */
