@@ -1,7 +1,7 @@
 import { css, html, LitElement, nothing } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import type { TraceView } from '../../../server/contract/traces.js'
-import { api } from '../../platform/api.js'
+import { api, withQuery } from '../../platform/api.js'
 import { hasRole } from '../../platform/session.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toast, toastError } from '../../ui/toast.js'
@@ -42,6 +42,8 @@ export class AnswerSource extends LitElement {
   ]
 
   @property({ attribute: false }) trace!: TraceView
+  /** While an answer is being labelled it must not change, so the choice is made elsewhere. */
+  @property({ attribute: false }) marking = false
   @state() private saving = false
 
   private async choose(spanId: string | null) {
@@ -69,23 +71,27 @@ export class AnswerSource extends LitElement {
     // The step that answered does not repeat the answer.
     const output = steps.find((step) => step.kind === 'model' && step.spanId === spanId)?.output
     return html`<li class="row">
-      <span class="spacer truncate" dir="auto">${(output ?? answer)?.slice(0, PREVIEW_LENGTH)}</span>
+      <span class="spacer truncate" dir="auto"
+        >${(output ?? answer)?.slice(0, PREVIEW_LENGTH)}</span
+      >
       ${output === undefined ? html`<span class="chip">${strings.shownNow}</span>` : nothing}
       <button ?disabled=${this.saving} @click=${() => this.choose(spanId)}>${strings.use}</button>
     </li>`
   }
 
   override render() {
-    const { details, source } = this.trace
+    const { id, details, source } = this.trace
     const canChoose = hasRole('lead') && source === 'backend'
     if (details.answerFrom === 'choice') {
       const undo = html`<button ?disabled=${this.saving} @click=${() => this.choose(null)}>
         ${strings.undo}
       </button>`
       return html`<div class="row wrap">
-        <span class="muted spacer">${strings.chosen}</span>${canChoose ? undo : nothing}
+        <span class="muted spacer">${strings.chosen}</span
+        >${canChoose && !this.marking ? undo : nothing}
       </div>`
     }
+    const link = html`<a href=${withQuery('/traces', { trace: id })}>${strings.pick}</a>`
     const options = html`<details>
       <summary>${strings.pick}</summary>
       <ul>
@@ -93,7 +99,8 @@ export class AnswerSource extends LitElement {
       </ul>
       <p class="muted">${strings.reach}</p>
     </details>`
+    const control = this.marking ? link : options
     return html`<p class="notice">${strings.guessed}</p>
-      ${canChoose ? options : nothing}`
+      ${canChoose ? control : nothing}`
   }
 }

@@ -111,13 +111,14 @@ export function traceView(trace: TraceView, signals: Signal[], annotations: Anno
     questionFrom === 'guess' &&
     answerFrom !== 'guess' &&
     html`<p class="muted">${exchangeStrings.questionGuessed}</p>`
-  const source = shape && html`<tb-answer-source .trace=${trace}></tb-answer-source>`
+  const source =
+    shape && html`<tb-answer-source .trace=${trace} .marking=${marking}></tb-answer-source>`
   const highlightKey = html`<span class="keys" aria-hidden="true"
     >${markingStrings.highlight}${hint('M')}</span
   >`
   return html`
     ${prompt} ${historyView(trace.history, hint('H'))} ${turn('user', asked)}
-    ${filledPrompt || doubt ? turn(null, html`<div class="said">${doubt || nothing}${filledPrompt}</div>`) : nothing}
+    ${filledPrompt || doubt ? turn(null, [doubt || nothing, filledPrompt]) : nothing}
     ${stepsView(trace, signals, annotations)}
     <section class="answer" aria-labelledby="answer">
       <h2 id="answer">

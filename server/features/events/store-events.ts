@@ -77,7 +77,16 @@ function rowOf(
   if ('text' in data) data.text = screen.mask(data.text)
   if ('comment' in data) data.comment &&= screen.mask(data.comment)
   if ('reasons' in data) data.reasons &&= data.reasons.map((reason) => screen.mask(reason))
-  return { traceKey, id, projectId, traceId, type, verified, addressHash, data: { ...data, reported } }
+  return {
+    traceKey,
+    id,
+    projectId,
+    traceId,
+    type,
+    verified,
+    addressHash,
+    data: { ...data, reported },
+  }
 }
 
 function reportOf(event: IncomingEvent['event'], screen: Screen) {

@@ -67,7 +67,13 @@ export function stepWithoutText({ input: _input, output: _output, ...step }: Ste
 }
 
 export function detailsWithoutText(details: TraceDetails): TraceDetails {
-  const { rootInput: _input, rootOutput: _output, prompt: _prompt, tools: _tools, ...kept } = details
+  const {
+    rootInput: _input,
+    rootOutput: _output,
+    prompt: _prompt,
+    tools: _tools,
+    ...kept
+  } = details
   return { ...kept, error: kept.error && 'error' }
 }
 

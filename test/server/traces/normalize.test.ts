@@ -154,7 +154,13 @@ describe('the turn', () => {
     const failed = span('a', 'root', 0, 9, asking('large'), { error: 'Overloaded' })
     expect(turnOf(failed)).toMatchObject({ answer: null, details: { error: 'Overloaded' } })
     const { details } = turnOf(failed, span('b', 'root', 10, 19, asking('small', 'Hello')))
-    expect(details).toEqual({ requestedModel: 'small', contextLength: 10, fallback: true })
+    expect(details).toEqual({
+      questionFrom: 'call',
+      answerFrom: 'call',
+      requestedModel: 'small',
+      contextLength: 10,
+      fallback: true,
+    })
   })
 
   test('has no model step for embeddings or plain requests', () => {

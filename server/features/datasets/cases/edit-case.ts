@@ -3,12 +3,14 @@ import type { Was } from '../../../contract/common.js'
 import type { Models } from '../../../platform/database/types.js'
 import { refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { HttpProblem, parseOrRefuse } from '../../../platform/http/problem.js'
+import { lastQuestion } from '../../../platform/text/last-question.js'
 import { requireSoundChecks } from '../checks/validate.js'
 import { lockDataset, type DatasetAddress } from '../datasets.js'
 import { followCases } from '../follow/follow-cases.js'
+import { digestOf } from '../follow/basis.js'
 import { findCase } from './view-case.js'
 
-const CLEARED_BY_NULL = ['failingStep', 'afterCut', 'correctCall', 'grades']
+const CLEARED_BY_NULL = ['prompt', 'failingStep', 'afterCut', 'correctCall', 'grades']
 
 /** Only the fields that are sent change. The origin never does, since erasure goes by it. */
 export async function editCase(
@@ -30,6 +32,9 @@ export async function editCase(
   for (const field of CLEARED_BY_NULL) edited[field] ??= undefined
   const content = parseOrRefuse(caseContent, edited)
   requireSoundChecks(content.checks, 'checks')
+  // A prompt that was filled with the old words would be replayed in place of the new.
+  if (content.prompt === held.prompt && fillingOf(content) !== fillingOf(held))
+    delete content.prompt
 
   const row = await tx.case.findUniqueOrThrow({ where: { id } })
   // The view leaves out the grades that do not stand now.
@@ -43,6 +48,10 @@ export async function editCase(
   await tx.case.update({ where: { id }, data: { content, retired, followed } })
   await followCases(tx, [id])
   return findCase(tx, datasetId, id)
+}
+
+function fillingOf({ input, documents }: CaseContent): string {
+  return digestOf([lastQuestion(input), documents])
 }
 
 function namesOf({ categories }: CaseContent): string {

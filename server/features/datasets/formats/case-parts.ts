@@ -15,7 +15,9 @@ export function messagesWithLookups(content: CaseContent): ReplayMessage[] {
   const { toolResults } = content
   const input = filledInput(content)
   const prompt = input === content.input ? undefined : content.prompt
-  const documents = content.documents.filter((one) => !one.content || !prompt?.includes(one.content))
+  const documents = content.documents.filter(
+    (one) => !one.content || !prompt?.includes(one.content),
+  )
   const retrieval = {
     name: 'retrieve_documents',
     arguments: null,

@@ -43,6 +43,7 @@ const COLUMNS: Record<string, (row: Case) => unknown> = {
   stale: (row) => row.stale,
   ...STEP_COLUMNS,
   grades: (row) => row.grades,
+  prompt: (row) => row.prompt,
 }
 
 export const csv: Format = {

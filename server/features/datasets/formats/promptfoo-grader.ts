@@ -11,6 +11,8 @@ import { parsedOrText } from '../grading/tool-calls.js'
 export type ExportedCase = Omit<CaseContent, 'input'> & {
   messages: ReplayMessage[]
   inputLength: number
+  /** Given where `messages` holds a filled prompt in place of the question. */
+  input?: CaseContent['input']
 }
 
 interface TestContext {
@@ -30,7 +32,7 @@ function caseOf({ vars }: TestContext): CaseContent {
   const restored = JSON.parse(JSON.stringify(vars.case), (_key, value: unknown) =>
     typeof value === 'string' ? value.replace(/^ (?=file:\/\/)/, '') : value,
   ) as ExportedCase
-  return { ...restored, input: restored.messages.slice(0, restored.inputLength) }
+  return { ...restored, input: restored.input ?? restored.messages.slice(0, restored.inputLength) }
 }
 
 /** A provider gives text, tool calls, or a message with both, perhaps as JSON text. */

@@ -24,6 +24,7 @@ function writeTest(evalCase: Case): string {
   const messages = messagesWithLookups(evalCase)
   // A key of the user's, such as `$ref`, could mean something to promptfoo.
   const variable: ExportedCase = { messages, inputLength: input.length, ...content, segments: {} }
+  if (content.prompt) variable.input = input
   const hasRubric = rubricOf(evalCase) !== null
   const metadata = {
     caseId: id,

@@ -60,7 +60,10 @@ export function normalizeJob(context: Context): JobHandler<string> {
   async function rebuild(sql: Sql, projectId: number, traces: Pending[]): Promise<void> {
     const mapping = await readSettings(sql, mappingSection, projectId)
     const { chosenCalls } = await readSettings(sql, chosenCallsSection, projectId)
-    const reports = await readReports(sql, traces.map(({ key }) => key))
+    const reports = await readReports(
+      sql,
+      traces.map(({ key }) => key),
+    )
     const drafts: ChatDraft[] = []
     const scores: ScoreInput[] = []
     for (const { key, traceId, batches, old } of traces) {

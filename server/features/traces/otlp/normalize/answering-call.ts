@@ -76,7 +76,9 @@ function gotQuestion(calls: SpanNode[], nodes: SpanNode[], question: string | un
   if (!question) return undefined
   const documents = retrievedTexts(nodes)
   const sentTo = ({ reading }: SpanNode) => lastQuestion(reading.messages)
-  const at = calls.findLastIndex((call) => call.reading.lost === 'newest' || sentTo(call) === question)
+  const at = calls.findLastIndex(
+    (call) => call.reading.lost === 'newest' || sentTo(call) === question,
+  )
   const filled = calls.slice(at + 1).findLast((call) => holdsDocuments(sentTo(call), documents))
   return filled ?? calls[at]
 }

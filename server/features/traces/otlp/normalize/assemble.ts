@@ -31,11 +31,12 @@ export function normalize(traceId: string, parts: StoredPart[], hints: Hints = {
   const app = appExchange(nodes, calls)
   readStructuredAnswers(calls, app.output)
   const { call: answering, leadingUp, from, shape } = answeringCall(nodes, calls, app, hints)
-  const { systemPrompt, history, question, questionFrom, prompt, sinceQuestion, truncated } = readConversation(
-    leadingUp.map(({ reading }) => reading),
-    app,
-    (sent) => findQuestion(sent, nodes, app, hints.reported?.question),
-  )
+  const { systemPrompt, history, question, questionFrom, prompt, sinceQuestion, truncated } =
+    readConversation(
+      leadingUp.map(({ reading }) => reading),
+      app,
+      (sent) => findQuestion(sent, nodes, app, hints.reported?.question),
+    )
   const answer = app.answer ?? (answering && replyText(answering)) ?? null
   const { startMs, latencyMs } = timeSpanOf(nodes)
   const { conversationId, userHash, segments } = identityOf(parts)

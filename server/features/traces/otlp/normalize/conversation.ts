@@ -20,7 +20,11 @@ export interface Conversation {
 }
 
 /** `calls` ends with the answering call. */
-export function readConversation(calls: Reading[], app: AppExchange, findQuestion: (sent: string | undefined) => Asked): Conversation {
+export function readConversation(
+  calls: Reading[],
+  app: AppExchange,
+  findQuestion: (sent: string | undefined) => Asked,
+): Conversation {
   // A provider that keeps the conversation is sent the question once, and then only tool results.
   const asking = calls.findLastIndex(({ messages, lost }) => lost || messages?.some(isUser))
   const call = calls[asking]
@@ -35,7 +39,13 @@ export function readConversation(calls: Reading[], app: AppExchange, findQuestio
     const endsInQuestion = app.question !== undefined && chat.at(-1)?.content === app.question
     const history = spoken(endsInQuestion ? chat.slice(0, -1) : chat)
     const { text, from } = findQuestion(undefined)
-    return { ...known, history, question: text ?? null, questionFrom: text ? from : undefined, sinceQuestion: [] }
+    return {
+      ...known,
+      history,
+      question: text ?? null,
+      questionFrom: text ? from : undefined,
+      sinceQuestion: [],
+    }
   }
   const { text, from } = findQuestion(lastQuestion(chat))
   const at = placeOf(text, chat)

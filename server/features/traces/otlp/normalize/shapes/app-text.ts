@@ -5,8 +5,29 @@ import { readRequest, readResponse } from './bodies.js'
 import { isBrokenJson } from '../../../messages/messages.js'
 import { printedReply } from './printed.js'
 
-const QUESTION_KEYS = ['question', 'query', 'input', 'message', 'user_input', 'userInput', 'user_message', 'userMessage', 'user_query', 'query_str', 'text']
-const ANSWER_KEYS = ['answer', 'output', 'response', 'reply', 'text', 'content', 'final_output', 'raw']
+const QUESTION_KEYS = [
+  'question',
+  'query',
+  'input',
+  'message',
+  'user_input',
+  'userInput',
+  'user_message',
+  'userMessage',
+  'user_query',
+  'query_str',
+  'text',
+]
+const ANSWER_KEYS = [
+  'answer',
+  'output',
+  'response',
+  'reply',
+  'text',
+  'content',
+  'final_output',
+  'raw',
+]
 const PRINTED_OBJECT = /^(?:\[?\{'|\[?[A-Z]\w+\(\w+=|<[\w. ]+ at 0x|\[object |(?:null|None)$)/
 
 export function lastQuestion(messages: Message[] | undefined): string | undefined {
