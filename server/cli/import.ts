@@ -7,6 +7,9 @@ import { importReply, type ImportBatch } from '../contract/import.js'
 import {
   FileError,
   importFile,
+  MEANINGS,
+  plainName,
+  type ColumnChoices,
   type ImportResult,
   type Source,
 } from '../features/traces/import/file/index.js'
@@ -15,17 +18,22 @@ import { callServer } from './client.js'
 import { importCaseFile } from './import-cases.js'
 
 const LOCAL_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone
+const HINTS: Partial<Record<FileError['code'], string>> = {
+  encoding: ', such as --encoding gbk or windows-1252.',
+  columns: ' Say what they mean, as in --column "Asked=question".',
+}
 
 interface Flags extends Pick<ImportBatch, 'dateOrder' | 'timeZone'> {
   encoding: string
   segment?: string[]
+  column?: ColumnChoices
   preview?: boolean
   dataset?: string
 }
 
 export const importCommand = new Command('import')
-  .description('Import conversations, questions and answers, or a Langfuse export')
-  .argument('<file>', 'JSONL, JSON or CSV')
+  .description("Import conversations, questions and answers, or another product's export")
+  .argument('<file>', 'JSONL, JSON, CSV or xlsx')
   .option('--dataset <name>', 'read the file as JSONL cases, into this dataset')
   .option('--preview', 'show how the first rows are read, and store nothing')
   .option('--encoding <name>', 'such as gbk, big5 or utf-16le', knownEncoding, 'utf-8')
@@ -38,7 +46,20 @@ export const importCommand = new Command('import')
     'keep a further column as a segment; may be repeated',
     (column, earlier?: string[]) => [...(earlier ?? []), column],
   )
+  .option(
+    '--column <header=meaning>',
+    `say what a column means; may be repeated. Meanings: ${MEANINGS.join(', ')}, ignore`,
+    withColumn,
+  )
   .action(runImport)
+
+function withColumn(given: string, earlier?: ColumnChoices): ColumnChoices {
+  const [, header, word = ''] = /^(.+)=([^=]*)$/s.exec(given) ?? []
+  const meaning = MEANINGS.find((one) => plainName(one) === plainName(word))
+  if (header && (meaning || word === 'ignore')) return { ...earlier, [header]: meaning ?? null }
+  const meanings = `${MEANINGS.join(', ')} or ignore`
+  throw new InvalidArgumentError(`Write it as "Asked=question". A meaning is ${meanings}.`)
+}
 
 function knownEncoding(name: string): string {
   try {
@@ -63,7 +84,9 @@ async function send(batch: ImportBatch) {
 }
 
 async function runImport(path: string, flags: Flags): Promise<void> {
-  const { segment: segments = [], preview = false } = flags
+  const { segment = [], preview = false } = flags
+  const segments = Object.fromEntries(segment.map((name) => [name, 'segment' as const]))
+  const columns = { ...segments, ...flags.column }
   const source = await openSource(path)
   if (flags.dataset !== undefined) {
     console.log(await importCaseFile(source, flags.dataset, flags))
@@ -72,16 +95,18 @@ async function runImport(path: string, flags: Flags): Promise<void> {
   const bar = new SingleBar({ format: '{bar} {percentage}%' }, Presets.shades_classic)
   if (!preview) bar.start(1, 0)
   const onProgress = (share: number) => bar.update(share)
-  const result = await importFile(source, { ...flags, segments, preview, send, onProgress })
+  const result = await importFile(source, { ...flags, columns, preview, send, onProgress })
     .catch((error: unknown) => {
       if (!(error instanceof FileError)) throw error
-      const hint = error.code === 'encoding' ? ', such as --encoding gbk or utf-16le.' : ''
-      throw new StartError(`Nothing was imported. ${error.message}${hint}`)
+      const hint = HINTS[error.code] ?? ''
+      throw new StartError(printable(`Nothing was imported. ${error.message}${hint}`))
     })
     .finally(() => bar.stop())
 
   if (preview) printPreview(result)
   printSummary(result, flags)
+  for (const { line, warning } of result.warnings)
+    console.error(printable(`Line ${line}: ${warning}`))
   if (result.faultCount === 0) return
   for (const { line, reason } of result.faults) console.error(printable(`Line ${line}: ${reason}`))
   console.error(`Rows left out: ${result.faultCount}.`)
@@ -93,8 +118,8 @@ function printable(text: string): string {
   return text.replace(/\p{Cc}+/gu, ' ')
 }
 
-function printPreview({ layout, columns, samples }: ImportResult): void {
-  if (layout) console.log(`Read as: ${layout.replace('_', ' ')}`)
+function printPreview({ layout, product, columns, samples }: ImportResult): void {
+  if (layout) console.log(`Read as: ${product ?? layout.replace('_', ' ')}`)
   for (const { header, readAs } of columns) {
     if (header) console.log(printable(`  ${header} -> ${readAs ?? 'not imported'}`))
   }

@@ -17,9 +17,20 @@ const importField = z.enum([
   'user',
   'model',
   'thumbs',
+  'thumbsDown',
   'comment',
+  'contexts',
+  'tenant',
   'segments',
   'environment',
+  // Only other products' exports give these five.
+  'reason',
+  'voter',
+  'timeZone',
+  /** The messages before a branch of a chat, as JSON. */
+  'history',
+  /** Set on a turn that was regenerated or edited, which later turns did not see. */
+  'replaced',
   'traceId',
   'parentId',
   'type',
@@ -51,7 +62,7 @@ const importRow = z.object({
   line: z.int(),
   cells: z.partialRecord(importField, z.string()),
   segments: z.record(z.string(), z.string()).default({}),
-  /** Langfuse's score columns. */
+  /** Score and outcome columns, by the score's name. */
   scores: z.record(z.string(), z.string()).default({}),
 })
 export type ImportRow = z.infer<typeof importRow>

@@ -26,7 +26,7 @@ test('a lead previews a file, settles its dates and imports what can be read', a
   await expect(dialog.getByText('could be day or month first')).toBeVisible()
   await dialog.getByLabel('Date order').selectOption('dmy')
   await expect(dialog.getByRole('cell', { name: 'Feb 1, 2026' })).toBeVisible()
-  await dialog.getByLabel('Channel').check()
+  await dialog.getByLabel('Channel').selectOption('segment')
   expect((await app.api('GET', '/api/v1/traces/r1:1')).status).toBe(404)
 
   await dialog.getByRole('button', { name: 'Import' }).click()

@@ -4,14 +4,17 @@ import type { ImportBatch, ImportReply } from '../../../server/contract/import.j
 import {
   FileError,
   importFile,
+  type Column,
+  type ColumnChoices,
   type ImportResult,
+  type Meaning,
 } from '../../../server/features/traces/import/file/index.js'
 import { api, ApiError, messageOf } from '../../platform/api.js'
 import { formatShare } from '../../platform/format.js'
 import '../../ui/dialog.js'
 import { select } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
-import { faultsView, previewView } from './import-preview.js'
+import { columnsView, faultsView, previewView, warningsView } from './import-preview.js'
 import { strings } from './import-strings.js'
 import { importStyles } from './import-styles.js'
 
@@ -23,7 +26,7 @@ const BUSY_PAUSE_MS = 2000
 
 interface Choices extends Pick<ImportBatch, 'dateOrder' | 'timeZone'> {
   encoding: string
-  segments: string[]
+  columns: ColumnChoices
 }
 
 async function sendWhenFree(batch: ImportBatch, signal: AbortSignal): Promise<ImportReply> {
@@ -45,9 +48,10 @@ export class ImportDialog extends LitElement {
 
   @state() private isOpen = false
   @state() private file?: File
-  @state() private choices: Choices = { encoding: 'UTF-8', timeZone: LOCAL_ZONE, segments: [] }
+  @state() private choices: Choices = { encoding: 'UTF-8', timeZone: LOCAL_ZONE, columns: {} }
   @state() private phase: 'idle' | 'previewing' | 'importing' | 'done' = 'idle'
   @state() private result?: ImportResult
+  @state() private columns: Column[] = []
   @state() private error = ''
   @state() private share = 0
   private running?: AbortController
@@ -69,7 +73,8 @@ export class ImportDialog extends LitElement {
     this.result = undefined
     // The same file can then be chosen again after an edit.
     input.value = ''
-    this.choose({ segments: [] })
+    this.columns = []
+    this.choose({ encoding: 'UTF-8', dateOrder: undefined, columns: {} })
   }
 
   private choose(change: Partial<Choices>) {
@@ -77,9 +82,13 @@ export class ImportDialog extends LitElement {
     void this.read({ preview: true })
   }
 
-  private keepSegment(header: string, keep: boolean) {
-    const others = this.choices.segments.filter((name) => name !== header)
-    this.choose({ segments: keep ? [...others, header] : others })
+  /** A meaning that only one column can have is taken from the column that had it. */
+  private mapColumn(header: string, meaning: Meaning | null) {
+    const isShared = meaning === 'segment' || meaning === 'score' || meaning === 'outcome'
+    const others = Object.entries(this.choices.columns).map(
+      ([name, chosen]) => [name, chosen === meaning && !isShared ? null : chosen] as const,
+    )
+    this.choose({ columns: { ...Object.fromEntries(others), [header]: meaning } })
   }
 
   private async read({ preview }: { preview: boolean }) {
@@ -100,6 +109,7 @@ export class ImportDialog extends LitElement {
       })
       if (this.running !== running) return
       this.result = result
+      this.columns = result.columns
       this.phase = preview ? 'idle' : 'done'
     } catch (error) {
       if (this.running !== running) return
@@ -112,6 +122,7 @@ export class ImportDialog extends LitElement {
     this.phase = 'idle'
     if (error instanceof FileError || preview) {
       this.result = undefined
+      if (error instanceof FileError) this.columns = error.columns ?? this.columns
       this.error = error instanceof FileError ? strings.fileError(error) : messageOf(error)
     } else {
       this.error = stopped ? strings.interrupted : `${messageOf(error)} ${strings.interrupted}`
@@ -119,7 +130,7 @@ export class ImportDialog extends LitElement {
   }
 
   private optionsView() {
-    const { encoding, dateOrder = '', timeZone } = this.choices
+    const { encoding, dateOrder = this.result?.foundDateOrder ?? '', timeZone } = this.choices
     const field = (choice: Parameters<typeof select>[0]) =>
       html`<label class="field">${choice.label}${select(choice)}</label>`
     return html`<div class="options">
@@ -127,7 +138,7 @@ export class ImportDialog extends LitElement {
         label: strings.encoding,
         options: ENCODINGS.map((name) => [name, name]),
         value: encoding,
-        onChange: (name) => this.choose({ encoding: name }),
+        onChange: (name) => this.choose({ encoding: name, columns: {} }),
       })}
       ${field({
         label: strings.dateOrder,
@@ -159,7 +170,8 @@ export class ImportDialog extends LitElement {
       </label>
       ${file && this.optionsView()}
       ${this.error ? html`<p class="notice danger" role="alert">${this.error}</p>` : nothing}
-      ${result && previewView(result, (header, keep) => this.keepSegment(header, keep))}
+      ${file && columnsView(this.columns, (header, meaning) => this.mapColumn(header, meaning))}
+      ${result && previewView(result)} ${result && warningsView(result)}
       ${result && faultsView(result, strings.unreadable)}
       <div class="row actions">
         <span class="muted" role="status">${phase === 'previewing' ? strings.reading : ''}</span>
@@ -184,7 +196,7 @@ export class ImportDialog extends LitElement {
     }
     if (this.phase !== 'done' || !this.result) return this.choosingView()
     return html`<p class="notice" role="status">${strings.imported(this.result)}</p>
-      ${faultsView(this.result, strings.leftOut)}
+      ${warningsView(this.result)} ${faultsView(this.result, strings.leftOut)}
       <div class="row actions">
         <button class="primary" @click=${() => this.closed()}>${strings.done}</button>
       </div>`

@@ -1,39 +1,47 @@
 import { html, nothing, type TemplateResult } from 'lit'
 import type { ImportSample } from '../../../server/contract/import.js'
-import type { ImportResult } from '../../../server/features/traces/import/file/index.js'
+import {
+  MEANINGS,
+  type Column,
+  type ImportResult,
+  type Meaning,
+} from '../../../server/features/traces/import/file/index.js'
 import { formatDateTime } from '../../platform/format.js'
+import { select, type Option } from '../../ui/select.js'
 import { strings } from './import-strings.js'
 
-export function previewView(
-  { layout, columns, samples, thumbsScale }: ImportResult,
-  onSegment: (header: string, keep: boolean) => void,
-): TemplateResult {
-  const spare = columns.filter(
-    ({ header, readAs }) => header && (readAs ?? 'segment') === 'segment',
-  )
-  const meanings = columns.map(({ header, readAs }) => {
-    if (!readAs || readAs === 'segment') return nothing
-    return html`<span class="chip accent">${header} → ${strings.meanings[readAs] ?? readAs}</span>`
+/** Each column with what it is read as, which the user can change. */
+export function columnsView(
+  columns: Column[],
+  onMap: (header: string, meaning: Meaning | null) => void,
+) {
+  const fields = columns.map(({ header, readAs }) => {
+    if (!header) return nothing
+    const meanings = [...new Set([...MEANINGS, readAs])].filter((meaning) => meaning !== null)
+    const options = meanings.map((one): Option => [one, strings.meanings[one] ?? one])
+    const list = select({
+      label: header,
+      options: [['', strings.notImported], ...options],
+      value: readAs ?? '',
+      onChange: (value) => onMap(header, meanings.find((one) => one === value) ?? null),
+    })
+    return html`<label class="field ${readAs ? '' : 'unread'}">
+      <span title=${header}>${header}</span>${list}
+    </label>`
   })
-  const choices = spare.map(
-    ({ header, readAs }) =>
-      html`<label class="row">
-        <input
-          type="checkbox"
-          .checked=${readAs === 'segment'}
-          @change=${(event: { target: HTMLInputElement }) => onSegment(header, event.target.checked)}
-        />${header}
-      </label>`,
-  )
-  return html`${layout && html`<h3>${strings.layouts[layout]}</h3>`}
-    <div class="row wrap">${meanings}</div>
-    ${
-      spare.length > 0
-        ? html`<div class="row wrap"><span class="hint">${strings.spare}</span>${choices}</div>`
-        : nothing
-    }
-    ${thumbsScale === 'rating' ? html`<p class="notice">${strings.ratings}</p>` : nothing}
-    ${samples.length > 0 ? samplesView(samples) : nothing}`
+  if (columns.length === 0) return nothing
+  return html`<h3>${strings.columns}</h3>
+    <div class="columns">${fields}</div>`
+}
+
+export function previewView(result: ImportResult): TemplateResult {
+  const { layout, product, columns, samples, thumbsScale } = result
+  const unread = columns.flatMap(({ header, readAs }) => (header && !readAs ? header : []))
+  const heading = product ? strings.exportOf(product) : layout && strings.layouts[layout]
+  return html`${unread.length > 0 ? html`<p class="hint">${strings.unreadColumns(unread)}</p>` : nothing}
+  ${heading && html`<h3>${heading}</h3>`}
+  ${thumbsScale === 'rating' ? html`<p class="notice">${strings.ratings}</p>` : nothing}
+  ${samples.length > 0 ? samplesView(samples) : nothing}`
 }
 
 function samplesView(samples: ImportSample[]): TemplateResult {
@@ -65,7 +73,15 @@ function samplesView(samples: ImportSample[]): TemplateResult {
   </table>`
 }
 
-export function faultsView({ faults, faultCount }: ImportResult, title: (count: number) => string) {
+export function warningsView({ warnings, warningCount }: ImportResult) {
+  const faults = warnings.map(({ line, warning }) => ({ line, reason: warning }))
+  return faultsView({ faults, faultCount: warningCount }, strings.warnings)
+}
+
+export function faultsView(
+  { faults, faultCount }: Pick<ImportResult, 'faults' | 'faultCount'>,
+  title: (count: number) => string,
+) {
   if (faultCount === 0) return nothing
   return html`<div class="notice warning" role="alert">
     <strong>${title(faultCount)}</strong>

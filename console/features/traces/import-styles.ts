@@ -39,6 +39,25 @@ export const importStyles = css`
     grid-template-columns: repeat(auto-fit, minmax(180px, 1fr));
     gap: 12px;
   }
+  .columns {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(140px, 1fr));
+    gap: 8px 12px;
+    max-height: 200px;
+    padding: 2px;
+    overflow: auto;
+  }
+  .columns :is(span, select) {
+    min-width: 0;
+    max-width: 100%;
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  .unread select {
+    border-style: dashed;
+    font-style: italic;
+  }
   h3 {
     margin: 6px 0 0;
     font-size: inherit;

@@ -16,7 +16,7 @@ const traceCount = () => app.context.db.prisma.trace.count()
 const jsonLines = (...rows) => rows.map((row) => JSON.stringify(row)).join('\n')
 
 function load(name, content, options = {}) {
-  const defaults = { encoding: 'utf-8', timeZone: 'UTC', segments: [], preview: false, send }
+  const defaults = { encoding: 'utf-8', timeZone: 'UTC', preview: false, send }
   return importFile(new File([content], name), { ...defaults, ...options })
 }
 const preview = (name, content, options = {}) => load(name, content, { preview: true, ...options })
@@ -90,7 +90,7 @@ m1,customer,Where is it?,,,web,x
 m2,user,Hello,,,app,x
 m1,bot,Shipped,no,Wrong order,web,x
 m1,customer,When?,,,web,x`
-  expect(await load('a.csv', file, { segments: ['Channel'] })).toMatchObject({
+  expect(await load('a.csv', file, { columns: { Channel: 'segment' } })).toMatchObject({
     traces: 3,
     votes: 1,
   })
@@ -199,8 +199,9 @@ test("Langfuse's observations are gathered into one trace, with each score once"
 })
 
 test('the command imports the good rows, lists the others and exits 1', async () => {
-  const { code, output } = await command('id,question,answer,thumbs\ncli,Q,A,yes\nodd,Q,A,maybe')
-  expect(output).toContain('Line 3: the thumbs value "maybe"')
+  const { code, output } = await command('id,question,answer,thumbs\ncli,Q,A,maybe\nodd,,A,yes')
+  expect(output).toContain('Line 2: the thumbs value "maybe"')
+  expect(output).toContain('Line 3: has no question')
   expect(code).toBe(1)
   expect((await trace('cli:1')).answer).toBe('A')
 }, 30_000)

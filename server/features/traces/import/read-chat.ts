@@ -5,10 +5,12 @@ import { optionalId } from '../../../contract/common.js'
 import type { ImportBatch, ImportGroup, ImportRow } from '../../../contract/import.js'
 import { openAiMessage, type Message } from '../../../contract/messages.js'
 import { conversationInput, type ScoreInput } from '../../../contract/traces.js'
-import { draftFromConversation, type ChatDraft } from '../draft.js'
+import { draftFromConversation, type ChatDraft, type TurnDraft } from '../draft.js'
+import { retrievalOf } from './contexts.js'
 import { plainName } from './file/columns.js'
 import { checked, RowFault } from './row-fault.js'
-import { readFeedback, type ImportedVote } from './thumbs.js'
+import { dropFromHistory } from './replaced-turns.js'
+import { readFeedback, splitVoters, type ImportedVote } from './thumbs.js'
 import type { TimeReader } from './times.js'
 
 export interface Imported {
@@ -45,7 +47,10 @@ function withUsualNames(message: Record<string, unknown>): z.input<typeof openAi
 }
 
 /** Tool arguments become text before any number in them could be rounded. */
-function jsonCell(row: ImportRow, field: 'messages' | 'toolCalls' | 'segments'): unknown {
+function jsonCell(
+  row: ImportRow,
+  field: 'messages' | 'toolCalls' | 'segments' | 'history',
+): unknown {
   const argumentsAsText = (key: string, value: unknown) =>
     key === 'arguments' && typeof value === 'object' ? stringify(value) : value
   const cell = row.cells[field]
@@ -58,9 +63,14 @@ function jsonCell(row: ImportRow, field: 'messages' | 'toolCalls' | 'segments'):
 }
 
 export function fieldsOf(row: ImportRow, times: TimeReader) {
-  const { user, model, environment } = row.cells
+  const { user, model, environment, tenant } = row.cells
   const given = checked(row, rowFields, { segments: jsonCell(row, 'segments') }).segments
-  const segments = { ...given, ...row.segments, ...(environment && { environment }) }
+  const segments = {
+    ...given,
+    ...row.segments,
+    ...(environment && { environment }),
+    ...(tenant && { tenant }),
+  }
   return {
     ...checked(row, rowFields, { userId: user, model, segments }),
     startedAt: times.read(row),
@@ -113,7 +123,8 @@ function nameByContent(...content: unknown[]): string {
 
 export function readChat({ layout, rows }: ImportGroup, { times, thumbsScale }: Reading): Imported {
   const [first] = rows
-  const parts = inOrder(rows, times).map((row) => {
+  const { turnRows, furtherVotes } = splitVoters(rows)
+  const parts = inOrder(turnRows, times).map((row) => {
     return { row, messages: messagesOf(row, layout), fields: fieldsOf(row, times) }
   })
   const conversationId = idOf(first, first.cells.conversation)
@@ -125,19 +136,27 @@ export function readChat({ layout, rows }: ImportGroup, { times, thumbsScale }: 
   })
   const { system } = first.cells
   const prompt: Message[] = system ? [{ role: 'system', content: system }] : []
-  const messages = [...prompt, ...parts.flatMap((part) => part.messages)]
+  const history = checked(first, messageList, {
+    messages: jsonCell(first, 'history') ?? [],
+  }).messages
+  const messages = [...prompt, ...history, ...parts.flatMap((part) => part.messages)]
   const draft = draftFromConversation({ id: ids[0] ?? '', messages, userId: undefined })
+  draft.turns.splice(0, history.filter(({ role }) => role === 'user').length)
   if (draft.turns.length === 0) throw new RowFault(first, 'has no user message')
   draft.conversationId = conversationId ?? draft.conversationId
 
   // Each row describes the turns that it opens, or else the turn that it continues.
   const imported: Imported = { draft, votes: [], scores: [] }
   const userId = parts.find(({ fields }) => fields.userId)?.fields.userId
+  const tenant = parts.find(({ fields }) => fields.segments?.tenant)?.fields.segments?.tenant
+  const replaced = new Set<TurnDraft>()
   let opened = 0
   for (const [index, { row, messages, fields }] of parts.entries()) {
     const count = messages.filter(({ role }) => role === 'user').length
     for (const turn of draft.turns.slice(opened, opened + count)) {
       Object.assign(turn, fields, { userId: fields.userId ?? userId })
+      if (tenant) turn.segments = { tenant, ...turn.segments }
+      if (row.cells.replaced) replaced.add(turn)
       if (layout === 'questions') turn.id = `${ids[index]}:1`
     }
     opened += count
@@ -145,9 +164,13 @@ export function readChat({ layout, rows }: ImportGroup, { times, thumbsScale }: 
     if (!turn) continue
     turn.model ??= fields.model
     turn.segments = { ...fields.segments, ...turn.segments }
-    const { votes, scores } = readFeedback(row, turn.id, thumbsScale)
-    imported.votes.push(...votes)
-    imported.scores.push(...scores)
+    turn.steps.unshift(...retrievalOf(row))
+    for (const one of [row, ...(furtherVotes.get(row) ?? [])]) {
+      const { votes, scores } = readFeedback(one, turn.id, thumbsScale)
+      imported.votes.push(...votes)
+      imported.scores.push(...scores)
+    }
   }
+  dropFromHistory(draft, replaced)
   return imported
 }

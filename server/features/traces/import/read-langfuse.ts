@@ -8,6 +8,7 @@ import { fieldsOf, type Imported, type Reading } from './read-chat.js'
 import { checked, RowFault } from './row-fault.js'
 
 const identity = z.object({ id: traceId, conversationId: optionalId })
+const commented = z.object({ value: z.unknown(), comment: z.string().optional() })
 
 function jsonOrText(cell: string | undefined): unknown {
   try {
@@ -31,9 +32,10 @@ export function readLangfuseScore({ rows: [row] }: ImportGroup): Imported {
 /** A trace's scores repeat on each of its observations, and these ids make them one again. */
 function columnScores(row: ImportRow, traceId: string): ScoreInput[] {
   return Object.entries(row.scores).flatMap(([name, cell]) =>
-    [jsonOrText(cell) ?? []].flat().map((value: unknown, index) => {
+    [jsonOrText(cell) ?? []].flat().map((given: unknown, index) => {
+      const { value, comment } = commented.safeParse(given).data ?? { value: given }
       const isLong = typeof value === 'string' && value.length > 256
-      const outcome = isLong ? { value: null, comment: value } : { value }
+      const outcome = isLong ? { value: null, comment: value } : { value, comment }
       const id = cut(`${name}:${index}:${JSON.stringify(value)}`, 256)
       return checked(row, scoreInput, { id, traceId, name, ...outcome })
     }),
@@ -54,9 +56,16 @@ function recordOf(row: ImportRow, { times }: Reading): LangfuseRecord {
   }
 }
 
-export function readLangfuseTrace({ layout, rows }: ImportGroup, reading: Reading): Imported {
-  const root = rows.find(({ cells }) => !cells.parentId) ?? rows[0]
-  const anyCell = (field: 'conversation' | 'user') =>
+/** Langfuse stores UTC, and some of its exports leave the zone off. */
+function inUtc(row: ImportRow): ImportRow {
+  return { ...row, cells: { ...row.cells, timeZone: 'UTC' } }
+}
+
+export function readLangfuseTrace(group: ImportGroup, reading: Reading): Imported {
+  const { layout } = group
+  const rows = group.rows.map(inUtc)
+  const root = rows.find(({ cells }) => !cells.parentId) ?? inUtc(group.rows[0])
+  const anyCell = (field: 'conversation' | 'user' | 'tenant') =>
     root.cells[field] ?? rows.find(({ cells }) => cells[field])?.cells[field]
   const isWhole = layout === 'langfuse_traces'
   const { id, conversationId } = checked(root, identity, {
@@ -64,7 +73,7 @@ export function readLangfuseTrace({ layout, rows }: ImportGroup, reading: Readin
     conversationId: anyCell('conversation'),
   })
   const { userId, segments, startedAt } = fieldsOf(
-    { ...root, cells: { ...root.cells, user: anyCell('user') } },
+    { ...root, cells: { ...root.cells, user: anyCell('user'), tenant: anyCell('tenant') } },
     reading.times,
   )
   const own = isWhole && { input: root.cells.question, output: root.cells.answer }
@@ -75,7 +84,10 @@ export function readLangfuseTrace({ layout, rows }: ImportGroup, reading: Readin
   if (draft.turns.every(({ question, answer }) => question === null && answer === null)) {
     throw new RowFault(root, 'has no input and no output')
   }
-  const turns = draft.turns.map((turn) => ({ ...turn, segments }))
+  const turns = draft.turns.map((turn) => ({
+    ...turn,
+    segments: { ...turn.segments, ...segments },
+  }))
   const scores = new Map(rows.flatMap((row) => columnScores(row, id)).map((one) => [one.id, one]))
   return { draft: { ...draft, source: 'import', turns }, votes: [], scores: [...scores.values()] }
 }

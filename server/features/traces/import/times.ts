@@ -19,21 +19,23 @@ export function timeReader({ dateOrder, timeZone }: ImportBatch) {
     throw new HttpProblem(400, 'invalid', `${timeZone} is not a time zone. ${advice}`)
   }
 
-  function inChosenZone(): string {
+  /** A product that writes its times in one zone is believed over the user's choice. */
+  function zoneOf({ cells }: ImportRow): string {
+    if (cells.timeZone) return cells.timeZone
     reader.usedTimeZone = true
     return timeZone
   }
 
-  function fromNumber(text: string): DateTime | undefined {
+  function fromNumber(row: ImportRow, text: string): DateTime | undefined {
     const digits = text.replace(/\..*/, '').length
     const value = Number(text)
     if (digits === 5) {
       const wall = DateTime.fromObject(SPREADSHEET_EPOCH, { zone: 'utc' })
       const seconds = Math.round(value * 86_400)
-      return wall.plus({ seconds }).setZone(inChosenZone(), { keepLocalTime: true })
+      return wall.plus({ seconds }).setZone(zoneOf(row), { keepLocalTime: true })
     }
-    if (digits === 8) return DateTime.fromFormat(text, 'yyyyMMdd', { zone: inChosenZone() })
-    if (digits === 14) return DateTime.fromFormat(text, 'yyyyMMddHHmmss', { zone: inChosenZone() })
+    if (digits === 8) return DateTime.fromFormat(text, 'yyyyMMdd', { zone: zoneOf(row) })
+    if (digits === 14) return DateTime.fromFormat(text, 'yyyyMMddHHmmss', { zone: zoneOf(row) })
     // Epoch seconds, and their thousandths down to nanoseconds.
     if (![10, 13, 16, 19].includes(digits)) return undefined
     return DateTime.fromMillis(Math.round(value * 10 ** (13 - digits)))
@@ -76,7 +78,7 @@ export function timeReader({ dateOrder, timeZone }: ImportBatch) {
       millisecond: Number(`${fraction}00`.slice(0, 3)),
     }
     const zone = utc || offset ? `UTC${offset?.replace(/(\d\d)(\d\d)/, '$1:$2') ?? ''}` : undefined
-    return DateTime.fromObject({ ...day, ...time }, { zone: zone ?? inChosenZone() })
+    return DateTime.fromObject({ ...day, ...time }, { zone: zone ?? zoneOf(row) })
   }
 
   const reader = {
@@ -85,7 +87,7 @@ export function timeReader({ dateOrder, timeZone }: ImportBatch) {
       if (!cell) return undefined
       // Langfuse's CSV puts a second pair of quotes around a time.
       const text = cell.slice(0, 80).normalize('NFKC').replaceAll('"', '')
-      const time = /^\d+(?:\.\d+)?$/.test(text) ? fromNumber(text) : fromWords(row, text)
+      const time = /^\d+(?:\.\d+)?$/.test(text) ? fromNumber(row, text) : fromWords(row, text)
       if (time?.isValid) return time.toJSDate()
       throw new RowFault(row, `${quoted(cell)} is not a time. Write it as 2026-01-31 14:05`)
     },

@@ -1,24 +1,31 @@
 import { parse } from 'csv-parse/browser/esm'
-import { COLUMNS_NEEDED, readColumns } from './columns.js'
-import { countLineEnds, FileError, LONGEST_ROW, splitLines, type FileRow } from './source.js'
+import type { ColumnChoices } from './columns.js'
+import { countLineEnds, LONGEST_ROW, splitLines, type FileRow } from './source.js'
+import { findHeader, MOST_TITLE_LINES, rowReader } from './table-rows.js'
 
 const DELIMITERS = [',', ';', '\t', '|']
-const MOST_TITLE_LINES = 30
 
-/** The header is the first line that some delimiter cuts into columns with a meaning. */
-function findHeader(head: string) {
+/** Where the table starts, and its delimiter. */
+function findStart(head: string, choices: ColumnChoices) {
   const lines = splitLines(head).slice(0, MOST_TITLE_LINES)
-  for (const [index, line] of lines.entries()) {
-    const fitting = DELIMITERS.filter((candidate) => readColumns(line.split(candidate)))
-    const delimiter = fitting.find((candidate) => line.includes(candidate)) ?? fitting[0]
-    if (delimiter) return { delimiter, line: index + 1, at: lines.slice(0, index).join('').length }
-  }
-  const first = head.trimStart().split('\n', 1).join('').slice(0, 200)
-  throw new FileError('columns', `No header row was found. ${COLUMNS_NEEDED}. It starts: ${first}`)
+  const readings = lines.flatMap((text, index) => {
+    const at = lines.slice(0, index).join('').length
+    const used = DELIMITERS.filter((delimiter) => text.includes(delimiter))
+    return (used.length > 0 ? used : [',']).map((delimiter) => {
+      // A delimiter inside quotes separates nothing.
+      const bare = text.replace(/"[^"]*"/g, (quoted) => quoted.replaceAll(delimiter, ' '))
+      return { delimiter, line: index + 1, at, names: bare.split(delimiter) }
+    })
+  })
+  return findHeader(readings, choices) ?? { delimiter: ',', line: 1, at: 0 }
 }
 
-export async function* csvRows(head: string, rest: AsyncIterable<string>): AsyncGenerator<FileRow> {
-  const start = findHeader(head)
+export async function* csvRows(
+  head: string,
+  rest: AsyncIterable<string>,
+  choices: ColumnChoices,
+): AsyncGenerator<FileRow> {
+  const start = findStart(head, choices)
   const records: { line: number; values: string[] }[] = []
   let line = start.line
   const parser = parse({
@@ -48,7 +55,7 @@ export async function* csvRows(head: string, rest: AsyncIterable<string>): Async
     const error = await feed(text)
     for (const record of records.splice(0)) {
       if (toRow) yield* toRow(record.line, record.values)
-      else toRow = rowReader(record.line, record.values)
+      else toRow = rowReader(record.line, record.values, choices)
     }
     if (error) {
       yield { line, reason: 'has an unclosed quote or is over 8 MB, so reading stopped here' }
@@ -61,26 +68,4 @@ async function* pieces(head: string, rest: AsyncIterable<string>) {
   yield head
   yield* rest
   yield undefined
-}
-
-function rowReader(headerLine: number, names: string[]) {
-  const headers = names.map((name) => name.trim())
-  const known = readColumns(headers)
-  const twice = known?.columns.find(
-    ({ header, readAs }, index) => readAs && headers.indexOf(header) !== index,
-  )
-  if (twice) throw new FileError('broken', `two columns are named ${twice.header}`, headerLine)
-  const fewest = 1 + Math.max(...(known?.needed ?? []).map((name) => headers.indexOf(name)))
-  const most = 1 + headers.findLastIndex(Boolean)
-
-  return (line: number, values: string[]): FileRow[] => {
-    const filled = 1 + values.findLastIndex((value) => value.trim())
-    const repeatsHeader = headers.every((header, index) => header === values[index]?.trim())
-    if (filled === 0 || repeatsHeader) return []
-    if (filled > most || values.length < fewest) {
-      const counts = `has ${values.length} cells and the header has ${most}`
-      return [{ line, reason: `${counts}. Put quotes around text that holds the separator` }]
-    }
-    return [{ line, cells: new Map(headers.map((header, index) => [header, values[index] ?? ''])) }]
-  }
 }

@@ -1,34 +1,12 @@
-import type { ImportBatch, ImportFault, ImportGroup } from '../../../../contract/import.js'
-import type { Column } from './columns.js'
-import type { ReadRow } from './read-rows.js'
+import type { ImportFault, ImportGroup } from '../../../../contract/import.js'
+import type { Read, ReadRow } from './read-rows.js'
 
-type Rows = AsyncIterable<ReadRow | ImportFault>
+type Rows = AsyncIterable<Read>
 
-const MOST_COLUMNS = 200
-
-function groupKey({ layout, row: { cells } }: ReadRow): string | undefined {
+export function groupKey({ layout, row: { cells } }: ReadRow): string | undefined {
   if (layout === 'langfuse_observations') return cells.traceId && `${layout} ${cells.traceId}`
   if (layout !== 'messages' && layout !== 'questions') return undefined
   return cells.conversation && `${layout} ${cells.conversation}`
-}
-
-/** A first reading, for what only the whole file can tell. */
-export async function survey(rows: Rows) {
-  const groupSizes = new Map<string, number>()
-  const columns = new Map<string, Column>()
-  let thumbsScale: ImportBatch['thumbsScale'] = 'binary'
-  let layout: ReadRow['layout'] | undefined
-  for await (const read of rows) {
-    if ('reason' in read) continue
-    layout ??= read.layout
-    if (columns.size < MOST_COLUMNS) read.columns.forEach((one) => columns.set(one.header, one))
-    const key = groupKey(read)
-    if (key) groupSizes.set(key, (groupSizes.get(key) ?? 0) + 1)
-    const thumbs = Number(read.row.cells.thumbs)
-    if (thumbs === -1 && thumbsScale === 'binary') thumbsScale = 'signed'
-    if (Number.isFinite(thumbs) && ![-1, 0, 1].includes(thumbs)) thumbsScale = 'rating'
-  }
-  return { layout, columns: [...columns.values()], groupSizes, thumbsScale }
 }
 
 /** A conversation's rows may lie anywhere in a file. They are held only until its last one. */
@@ -39,8 +17,9 @@ export async function* gather(
   const open = new Map<string, ImportGroup>()
   const checkId = idChecker()
   for await (const read of rows) {
+    if ('warning' in read) continue
     if ('reason' in read) {
-      yield read
+      yield { line: read.line, reason: read.reason }
       continue
     }
     const key = groupKey(read) ?? ''
@@ -71,7 +50,7 @@ function idChecker() {
     const id = layout === 'conversations' ? (cells.id ?? cells.conversation) : cells.id
     if (!id) return 'new'
     const isLocal = layout === 'messages' || layout === 'langfuse_observations'
-    const key = JSON.stringify([isLocal && (cells.traceId ?? cells.conversation), id])
+    const key = JSON.stringify([isLocal && (cells.traceId ?? cells.conversation), id, cells.voter])
     const checksum = checksumOf(JSON.stringify(cells))
     const first = seen.get(key)
     if (!first) {

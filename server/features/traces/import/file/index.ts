@@ -6,12 +6,14 @@ import type {
   ImportLayout,
   ImportReply,
 } from '../../../../contract/import.js'
-import { plainName, type Column } from './columns.js'
-import { gather, survey } from './groups.js'
+import type { Column } from './columns.js'
+import { gather } from './groups.js'
 import { readRows, type ReadOptions } from './read-rows.js'
-import { FileError, LONGEST_ROW, TOO_LONG, type Source } from './source.js'
+import { FileError, LONGEST_ROW, TOO_LONG, type Source, type Warning } from './source.js'
+import { checkColumns, survey } from './survey.js'
 
 export { FileError, type Source }
+export { MEANINGS, plainName, type Column, type ColumnChoices, type Meaning } from './columns.js'
 export { readText } from './source.js'
 
 const BATCH_GROUPS = 200
@@ -29,7 +31,13 @@ export interface ImportOptions extends ReadOptions, Pick<ImportBatch, 'dateOrder
 
 export interface ImportResult extends ImportReply {
   layout?: ImportLayout
+  /** The product whose export it is. */
+  product?: string
   columns: Column[]
+  /** The order that the file's own dates show. */
+  foundDateOrder?: ImportBatch['dateOrder']
+  warnings: Warning[]
+  warningCount: number
   thumbsScale: ImportBatch['thumbsScale']
   /** `faults` lists only the first thousand. */
   faultCount: number
@@ -37,11 +45,11 @@ export interface ImportResult extends ImportReply {
 
 /** Reads the file twice, so that nothing is sent from one that turns out to be garbled. */
 export async function importFile(source: Source, options: ImportOptions): Promise<ImportResult> {
-  const { dateOrder, timeZone, preview } = options
-  const { groupSizes, ...found } = await survey(rowsOf(source, options, [0, 0.2]))
-  const headers = found.columns.map(({ header }) => plainName(header))
-  const missing = options.segments.find((name) => !headers.includes(plainName(name)))
-  if (missing && found.layout) throw new FileError('broken', `No column is named ${missing}.`)
+  const { timeZone, preview } = options
+  const most = preview ? PREVIEW_ROWS : Infinity
+  const { groupSizes, ...found } = await survey(rowsOf(source, options, [0, 0.2]), most)
+  checkColumns(found, options.columns)
+  const dateOrder = options.dateOrder ?? found.foundDateOrder
 
   const counts = { traces: 0, votes: 0, scores: 0, faultCount: 0, usedTimeZone: false }
   const result: ImportResult = { ...found, ...counts, faults: [], samples: [] }
@@ -55,7 +63,7 @@ export async function importFile(source: Source, options: ImportOptions): Promis
     characters = 0
   }
 
-  for await (const group of gather(rowsOf(source, options, [0.2, 1]), groupSizes)) {
+  for await (const group of gather(rowsOf(source, options, [0.2, 1], most), groupSizes)) {
     if ('reason' in group) {
       addFault(result, group)
       continue
@@ -77,7 +85,12 @@ export async function importFile(source: Source, options: ImportOptions): Promis
   return result
 }
 
-async function* rowsOf(source: Source, options: ImportOptions, [from, to]: [number, number]) {
+async function* rowsOf(
+  source: Source,
+  options: ImportOptions,
+  [from, to]: [number, number],
+  most = Infinity,
+) {
   let bytes = 0
   let count = 0
   const rows = readRows(source, options, (read) => {
@@ -88,7 +101,7 @@ async function* rowsOf(source: Source, options: ImportOptions, [from, to]: [numb
   for await (const row of rows) {
     yield row
     count += 1
-    if (options.preview && count === PREVIEW_ROWS) return
+    if (count === most) return
   }
 }
 

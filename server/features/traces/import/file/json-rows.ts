@@ -3,7 +3,7 @@ import { isLosslessNumber, parse, stringify } from 'lossless-json'
 import { LONGEST_ROW, splitLines, TOO_LONG, type FileRow } from './source.js'
 
 const WRAPPER =
-  /^"(?:data|rows|items|results?|records|list|logs|entries|examples|conversations|chats|sessions|traces|observations|scores)"$/i
+  /^"(?:data|rows|items|results?|records|list|logs|entries|examples|conversations|chats|sessions|traces|observations|scores|runs|feedback_data)"$/i
 
 function rowFromJson(line: number, json: string): FileRow {
   try {

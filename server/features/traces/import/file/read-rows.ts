@@ -1,22 +1,38 @@
-import type { ImportFault, ImportRow } from '../../../../contract/import.js'
-import { COLUMNS_NEEDED, readColumns, rowOf, type Columns } from './columns.js'
+import type { ImportFault, ImportLayout, ImportRow } from '../../../../contract/import.js'
+import {
+  COLUMNS_NEEDED,
+  headerNamed,
+  readColumns,
+  rowOf,
+  type Column,
+  type ColumnChoices,
+  type Columns,
+} from './columns.js'
 import { csvRows } from './csv-rows.js'
 import { jsonLinesRows, jsonRows } from './json-rows.js'
-import { FileError, readText, type FileRow, type Source } from './source.js'
+import { FileError, readText, type FileRow, type Source, type Warning } from './source.js'
+import { xlsxRows } from './xlsx-rows.js'
 
 const HEAD_LENGTH = 32_000
 
 export interface ReadOptions {
   encoding: string
-  /** Headers of further columns to keep as segments. */
-  segments: string[]
+  columns?: ColumnChoices
 }
 
 export interface ReadRow extends Columns {
+  layout: ImportLayout
   row: ImportRow
 }
 
-async function* fileRows(name: string, text: AsyncGenerator<string>): AsyncGenerator<FileRow> {
+/** A row whose columns make no layout comes with them, for the user to map. */
+export type Read = ReadRow | (ImportFault & { columns?: Column[] }) | Warning
+
+async function* textRows(
+  name: string,
+  text: AsyncGenerator<string>,
+  choices: ColumnChoices,
+): AsyncGenerator<FileRow> {
   let head = ''
   while (head.length < HEAD_LENGTH) {
     const piece = await text.next()
@@ -33,33 +49,62 @@ async function* fileRows(name: string, text: AsyncGenerator<string>): AsyncGener
   if (!head.trim()) return
   if (isLines && !spansLines) yield* jsonLinesRows(whole())
   else if (startsAsJson || /\.json$/i.test(name)) yield* jsonRows(whole())
-  else yield* csvRows(head, text)
+  else yield* csvRows(head, text, choices)
+}
+
+/** One row of a product's export may hold a whole chat. */
+function productRows(
+  found: Omit<ReadRow, 'row'>,
+  row: ImportRow,
+  cells: Map<string, string>,
+): Read[] {
+  const { product, columns } = found
+  if (!product) return [{ ...found, row }]
+  const { line } = row
+  const readable = columns.filter(({ readAs }) => readAs).map(({ header }) => header)
+  const cell = (name: string) => cells.get(headerNamed(name, readable) ?? '')
+  try {
+    const rows = product.rowsOf(row, cell).map((one) => ({ ...found, row: one }))
+    if (rows.length === 0) return [{ line, reason: `has no messages in ${product.name}'s format` }]
+    const warning = product.warningOf?.(row)
+    return warning ? [...rows, { line, warning }] : rows
+  } catch (error) {
+    if (!(error instanceof SyntaxError || error instanceof RangeError)) throw error
+    return [{ line, reason: `is not in ${product.name}'s format: ${error.message}` }]
+  }
 }
 
 /** Each row of a file of any format, with its cells named by what they mean. */
 export async function* readRows(
   source: Source,
-  { encoding, segments }: ReadOptions,
+  { encoding, columns: choices = {} }: ReadOptions,
   onBytes: (count: number) => void,
-): AsyncGenerator<ReadRow | ImportFault> {
-  if (/\.(?:xlsx?|ods|numbers)$/i.test(source.name)) {
-    throw new FileError('workbook', 'This is a workbook. Save it as CSV, and import that.')
+): AsyncGenerator<Read> {
+  if (/\.(?:xls|xlsb|ods|numbers)$/i.test(source.name)) {
+    throw new FileError('workbook', 'Save this workbook as .xlsx or CSV, and import that.')
   }
   const text = readText(source, encoding, onBytes)
-  let last: { signature: string; found?: Columns } | undefined
+  const isWorkbook = /\.xls[xm]$/i.test(source.name)
+  const rows = isWorkbook ? xlsxRows(source, choices) : textRows(source.name, text, choices)
+  let last: { signature: string; found: Columns } | undefined
   try {
-    for await (const read of fileRows(source.name, text)) {
-      if ('reason' in read) {
+    for await (const read of rows) {
+      if (!('cells' in read)) {
         yield read
         continue
       }
       const { line, cells } = read
       const headers = [...cells.keys()]
       const signature = JSON.stringify(headers)
-      if (last?.signature !== signature) last = { signature, found: readColumns(headers, segments) }
-      const { found } = last
-      if (found) yield { ...found, row: rowOf(line, cells, found.columns) }
-      else yield { line, reason: `has the keys ${signature.slice(0, 200)}. ${COLUMNS_NEEDED}` }
+      if (last?.signature !== signature) last = { signature, found: readColumns(headers, choices) }
+      const { layout, columns } = last.found
+      if (layout) yield* productRows({ ...last.found, layout }, rowOf(line, cells, columns), cells)
+      else
+        yield {
+          line,
+          columns,
+          reason: `has the keys ${signature.slice(0, 200)}. ${COLUMNS_NEEDED}`,
+        }
     }
   } finally {
     await text.return(undefined)

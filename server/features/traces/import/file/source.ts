@@ -1,4 +1,6 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-browser.js'
 import type { ImportFault } from '../../../../contract/import.js'
+import type { Column } from './columns.js'
 
 export const LONGEST_ROW = 8_000_000
 export const TOO_LONG = 'is longer than 8 million characters'
@@ -10,8 +12,14 @@ export interface Source {
   stream(): ReadableStream<Uint8Array>
 }
 
+/** Something to know of a row that is imported all the same. */
+export interface Warning {
+  line: number
+  warning: string
+}
+
 /** A row's cells by header, or why it has none. */
-export type FileRow = { line: number; cells: Map<string, string> } | ImportFault
+export type FileRow = { line: number; cells: Map<string, string> } | ImportFault | Warning
 
 /** The file as a whole cannot be read. */
 export class FileError extends Error {
@@ -19,6 +27,8 @@ export class FileError extends Error {
     readonly code: 'encoding' | 'columns' | 'empty' | 'workbook' | 'broken',
     message: string,
     readonly line?: number,
+    /** The file's columns, where the user can mend it by saying what they mean. */
+    readonly columns?: Column[],
   ) {
     super(line ? `Line ${line}: ${message}` : message)
   }
@@ -39,7 +49,7 @@ export async function* readText(
   encoding: string,
   onBytes: (count: number) => void,
 ): AsyncGenerator<string> {
-  const decoder = new TextDecoder(encoding, { fatal: true })
+  let decoder: InstanceType<typeof TextDecoder> | undefined
   const reader = source.stream().getReader()
   let line = 1
   let heldReturn = ''
@@ -47,10 +57,12 @@ export async function* readText(
     for (let done = false; !done;) {
       const piece = await reader.read()
       done = piece.done
+      const bytesRead = piece.value ?? new Uint8Array()
+      decoder ??= new TextDecoder(getBOMEncoding(bytesRead) ?? encoding, { fatal: true })
       let text = heldReturn
       try {
         // Line by line, so that a failure can name its line.
-        for (const bytes of byteLines(piece.value)) text += decoder.decode(bytes, { stream: !done })
+        for (const bytes of byteLines(bytesRead)) text += decoder.decode(bytes, { stream: !done })
       } catch {
         const reason = `the text is not ${decoder.encoding}. Choose the file's encoding`
         throw new FileError('encoding', reason, line + countLineEnds(text))
@@ -58,7 +70,7 @@ export async function* readText(
       heldReturn = !done && text.endsWith('\r') ? '\r' : ''
       text = text.slice(0, text.length - heldReturn.length).replace(/\r\n?/g, '\n')
       line += countLineEnds(text)
-      onBytes(piece.value?.length ?? 0)
+      onBytes(bytesRead.length)
       yield text
     }
   } finally {
@@ -66,7 +78,7 @@ export async function* readText(
   }
 }
 
-function* byteLines(bytes: Uint8Array = new Uint8Array()): Generator<Uint8Array> {
+function* byteLines(bytes: Uint8Array): Generator<Uint8Array> {
   let start = 0
   do {
     const end = bytes.indexOf(0x0a, start) + 1 || bytes.length

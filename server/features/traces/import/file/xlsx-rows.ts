@@ -1,0 +1,54 @@
+import { readColumns, type ColumnChoices } from './columns.js'
+import { FileError, type FileRow, type Source } from './source.js'
+import { findHeader, MOST_TITLE_LINES, rowReader } from './table-rows.js'
+
+const LARGEST_WORKBOOK = 50_000_000
+
+/** A workbook cannot be streamed, so it is unpacked once for all readings. */
+const unpacked = new WeakMap<Source, ReturnType<typeof sheetsOf>>()
+
+/** A spreadsheet's dates have no zone, and the library gives them as UTC. */
+function textOf(value: unknown): string {
+  if (!(value instanceof Date)) return String((value as string | boolean | null) ?? '')
+  const seconds = Math.round(value.getTime() / 1000)
+  return new Date(seconds * 1000).toISOString().slice(0, 19)
+}
+
+async function sheetsOf(source: Source) {
+  if (source.size > LARGEST_WORKBOOK) {
+    throw new FileError('workbook', 'The workbook is over 50 MB. Save it as CSV, and import that.')
+  }
+  const { default: readWorkbook } = await import('read-excel-file/universal')
+  const bytes = await new Response(source.stream()).arrayBuffer()
+  try {
+    const sheets = await readWorkbook(bytes, { trim: false, parseNumber: (written) => written })
+    return sheets.map(({ sheet, data }) => ({ sheet, rows: data.map((row) => row.map(textOf)) }))
+  } catch {
+    const advice = 'Save it as .xlsx with no password, or as CSV.'
+    throw new FileError('workbook', `The workbook cannot be opened. ${advice}`)
+  }
+}
+
+/** The rows of every sheet that has the needed columns. A line is a row's number in its sheet. */
+export async function* xlsxRows(source: Source, choices: ColumnChoices): AsyncGenerator<FileRow> {
+  if (!unpacked.has(source)) unpacked.set(source, sheetsOf(source))
+  const tables = ((await unpacked.get(source)) ?? []).flatMap(({ sheet, rows }) => {
+    const lines = rows.slice(0, MOST_TITLE_LINES).map((names, at) => ({ names, line: at + 1 }))
+    const header = findHeader(lines, choices)
+    if (!header) return []
+    return { ...header, sheet, rows, isKnown: Boolean(readColumns(header.names, choices).layout) }
+  })
+  const hasKnown = tables.some(({ isKnown }) => isKnown)
+  for (const { sheet, rows, names, line, isKnown } of tables) {
+    if (hasKnown && !isKnown) {
+      yield { line, warning: `the sheet "${sheet}" lacks the needed columns, and was not read` }
+      continue
+    }
+    const headers = names.map((name, at) => {
+      const isUnnamed = !name.trim() && rows.slice(line).some((row) => row[at]?.trim())
+      return isUnnamed ? `Column ${at + 1}` : name
+    })
+    const toRow = rowReader(line, headers, choices)
+    for (const [at, values] of rows.slice(line).entries()) yield* toRow(line + at + 1, values)
+  }
+}
