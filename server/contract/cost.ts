@@ -49,6 +49,8 @@ export const spending = z.object({
   unpricedCalls: z.number(),
   /** Calls with no token count. They may be unpriced too. */
   uncountedCalls: z.number(),
+  /** Calls whose tokens were estimated from their text. They are in the cost and the tokens. */
+  estimatedCalls: z.number(),
   /** Cached tokens included. Null if no call has a count. */
   inputTokens: z.number().nullable(),
   outputTokens: z.number().nullable(),

@@ -7,6 +7,7 @@ const MOST_MESSAGES = 20_000
 
 const count = z.int().nonnegative()
 const name = z.string().max(256)
+const nameOrNumber = z.union([name, z.number().transform(String)])
 
 export const retrievedDocument = z.object({
   id: z.union([z.string(), z.number().transform(String)]).optional(),
@@ -17,10 +18,13 @@ export const retrievedDocument = z.object({
 export const tokens = z.object({
   /** Cached tokens included. */
   input: count.nullish(),
+  /** Reasoning included. */
   output: count.nullish(),
   cacheRead: count.nullish(),
   cacheWrite: count.nullish(),
   reasoning: count.nullish(),
+  /** Some of it was worked out from the length of the text. */
+  estimated: z.boolean().optional(),
 })
 export type Tokens = z.infer<typeof tokens>
 
@@ -42,7 +46,7 @@ export const step = z.object({
   spanId: z.string().optional(),
   model: name.optional(),
   tokens: tokens.optional(),
-  finishReason: name.optional(),
+  finishReason: nameOrNumber.optional(),
 })
 export type Step = z.output<typeof step>
 
@@ -99,6 +103,7 @@ const sharedFields = {
   startedAt: instant.nullish(),
   userId: optionalId,
   model: name.nullish(),
+  promptVersion: nameOrNumber.nullish(),
   segments: segments.nullish(),
   /** The same as the segment of this name. */
   environment: name.nullish(),
@@ -112,7 +117,7 @@ export const traceInput = z.object({
   output: z.string('must be text, or null if there was no answer').nullable(),
   conversationId: optionalId,
   ...sharedFields,
-  finishReason: name.nullish(),
+  finishReason: nameOrNumber.nullish(),
   tokens: tokens.nullish(),
   details: traceDetails.nullish(),
   steps: z.array(step).max(2000).nullish(),

@@ -6,12 +6,14 @@ import { strings } from './strings.js'
 
 function factsOf(trace: TraceView): string[] {
   const tokens = (trace.tokens.input ?? 0) + (trace.tokens.output ?? 0)
+  const amount = strings.tokens(tokens)
+  const marked = trace.tokens.estimated ? strings.estimated(amount) : amount
   const segments = Object.entries(trace.segments).filter(([name]) => name !== 'model')
   return [
     trace.model,
     ...segments.map(([name, value]) => `${name}: ${value}`),
     trace.finishReason,
-    tokens > 0 ? strings.tokens(tokens) : null,
+    tokens > 0 ? marked : null,
     trace.latencyMs === null ? null : formatDuration(trace.latencyMs),
     strings.sources[trace.source],
     formatDateTime(trace.occurredAt),

@@ -9,6 +9,7 @@ import { tracesAddress } from './addresses.js'
 import { strings as browseStrings } from './browse-strings.js'
 import { correctCallLine } from './call-text.js'
 import { detailStrings as strings } from './detail-strings.js'
+import { strings as traceStrings } from './strings.js'
 import { verdictChip } from './trace-chips.js'
 
 export type Fact = [name: string, value: unknown]
@@ -34,6 +35,8 @@ export function factList(facts: Fact[]): TemplateResult {
 export function detailsView(trace: TraceView): TemplateResult {
   const { details, tokens, model, conversationId: conversation, latencyMs } = trace
   const { facts } = strings
+  const marked = (amount: string | null) =>
+    amount && tokens.estimated ? traceStrings.estimated(amount) : amount
   return html`${details.error && html`<p class="notice danger mono">${details.error}</p>`}
   ${factList([
     [browseStrings.model, model && link(tracesAddress({ model }), model)],
@@ -41,10 +44,10 @@ export function detailsView(trace: TraceView): TemplateResult {
     [facts.provider, details.provider],
     [facts.promptVersion, details.promptVersion],
     ...Object.entries(details.parameters ?? {}).map(([name, value]): Fact => [name, asText(value)]),
-    [facts.input, count(tokens.input)],
+    [facts.input, marked(count(tokens.input))],
     [facts.cacheRead, count(tokens.cacheRead)],
     [facts.cacheWrite, count(tokens.cacheWrite)],
-    [facts.output, count(tokens.output)],
+    [facts.output, marked(count(tokens.output))],
     [facts.reasoning, count(tokens.reasoning)],
     [facts.contextLength, count(details.contextLength)],
     [facts.compacted, details.compacted && strings.yes],

@@ -21,6 +21,8 @@ export interface TurnDraft {
   startedAt?: Date | null
   userId?: string
   model?: string | null
+  /** Stored among the details. */
+  promptVersion?: string | null
   finishReason?: string | null
   tokens?: Tokens | null
   details?: TraceDetails | null

@@ -1,25 +1,16 @@
 import { createHmac } from 'node:crypto'
 import type { Message } from '../../contract/messages.js'
+import type { Step, TraceDetails } from '../../contract/traces.js'
 import { rowKey } from '../../platform/database/row-key.js'
 import type { Secrets } from '../../platform/secrets.js'
-import type { ChatDraft } from './draft.js'
+import type { ChatDraft, TurnDraft } from './draft.js'
 import { conversationKeyOf, traceKeyOf, userHashOf } from './keys.js'
+import { finishReasonOf, modelNameOf } from './provider-names.js'
+import { tokenCounter } from './turn-tokens.js'
 
 export const PRODUCTION = 'production'
 export const SAMPLE_PERIOD_MS = 7 * 86_400_000
 export const NO_START = new Date(0)
-
-const FINISH_REASONS = new Map([
-  ['end_turn', 'stop'],
-  ['stop_sequence', 'stop'],
-  ['completed', 'stop'],
-  ['max_tokens', 'length'],
-  ['max_output_tokens', 'length'],
-  ['tool_call', 'tool_calls'],
-  ['tool_use', 'tool_calls'],
-  ['function_call', 'tool_calls'],
-  ['unknown', null],
-])
 
 /** Rows as JSON text by key: a later copy replaces an earlier one, and the size is known. */
 export interface Rows {
@@ -41,10 +32,12 @@ export function rowBuilder(secrets: Secrets) {
       const system: Message[] = systemPrompt ? [{ role: 'system', content: systemPrompt }] : []
       const [systemKey] = addChain(rows, scopeKey, system)
       const historyKeys = addChain(rows, scopeKey, chat.slice(0, last.historyLength))
+      const tokensOf = tokenCounter(draft)
 
       for (const turn of turns) {
         const key = traceKeyOf(projectId, turn.id)
         const segments = turn.segments ?? {}
+        const details = detailsOf(turn)
         const row = {
           key,
           projectId,
@@ -66,13 +59,13 @@ export function rowBuilder(secrets: Secrets) {
           historyKey: historyKeys[turn.historyLength - 1],
           question: turn.question,
           answer: turn.answer,
-          steps: turn.steps,
-          model: turn.model ?? turn.details?.requestedModel,
+          steps: turn.steps.map(withPlainNames),
+          model: turn.model ? modelNameOf(turn.model) : details.requestedModel,
           finishReason: finishReasonOf(turn.finishReason),
-          tokens: turn.tokens ?? {},
+          tokens: tokensOf(turn),
           latencyMs: typeof turn.latencyMs === 'number' ? Math.round(turn.latencyMs) : null,
           segments,
-          details: turn.details ?? {},
+          details,
           text: turn.withheld ? 'withheld' : 'kept',
           hasModelStep: turn.hasModelStep ?? true,
         }
@@ -100,14 +93,25 @@ function addChain(rows: Rows, scopeKey: string, messages: Message[]): string[] {
   })
 }
 
+function detailsOf({ details, promptVersion }: TurnDraft): TraceDetails {
+  const stored = { ...details }
+  if (promptVersion) stored.promptVersion = promptVersion
+  stored.requestedModel &&= modelNameOf(stored.requestedModel)
+  return stored
+}
+
+/** A step keeps its provider's word for how it ended, but a number says nothing to a reader. */
+function withPlainNames(step: Step): Step {
+  if (step.kind !== 'model') return step
+  const plain = { ...step }
+  plain.model &&= modelNameOf(plain.model)
+  if (/^\d$/.test(step.finishReason ?? '')) {
+    plain.finishReason = finishReasonOf(step.finishReason) ?? undefined
+  }
+  return plain
+}
+
 function environmentOf(name: string | undefined): string {
   const environment = name?.trim().toLowerCase()
   return !environment || ['prod', 'default'].includes(environment) ? PRODUCTION : environment
-}
-
-function finishReasonOf(given: string | null | undefined): string | null {
-  if (!given) return null
-  const reason = given.toLowerCase().replaceAll('-', '_')
-  const known = FINISH_REASONS.get(reason)
-  return known === undefined ? reason : known
 }

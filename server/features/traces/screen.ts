@@ -93,6 +93,7 @@ function maskTurn(turn: TurnDraft, mask: Rewrite): TurnDraft {
     question: turn.question && mask(turn.question),
     answer: turn.answer && mask(turn.answer),
     steps: maskStrings(turn.steps, mask),
+    promptVersion: maskStrings(turn.promptVersion, mask),
     details: maskStrings(turn.details, mask),
     segments: maskStrings(turn.segments, mask),
   }

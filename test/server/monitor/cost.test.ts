@@ -94,11 +94,48 @@ describe('cost', () => {
     expect(costsOf(await read('cost'))).toEqual(expected)
   })
 
-  test('a call with no token count is unknown, and a free one is not', async () => {
+  test('a call with text and no count is estimated, and says so', async () => {
+    const { send, read } = traffic()
+    await setPrice({ model: 'guessed', input: 1000, output: 10_000 })
+    const text = { input: 'q'.repeat(384), output: '答'.repeat(40) }
+    const [{ id }] = await send({ model: 'guessed', tokens: null, ...text })
+    const { tokens } = (await app.api('GET', `/api/v1/traces/${id}`)).body
+    expect(tokens).toEqual({ input: 100, output: 30, estimated: true })
+    expect((await read('cost')).total).toMatchObject({
+      cost: 0.4,
+      estimatedCalls: 1,
+      partial: false,
+    })
+  })
+
+  test("a trace's own model and tokens win over its steps'", async () => {
+    await setPrice({ model: 'own', input: 10, output: 0 })
+    await setPrice({ model: 'title', input: 1, output: 0 })
+    async function costsWith(tokens) {
+      const { send, read } = traffic()
+      await send({ model: 'own', steps: [{ kind: 'model', model: 'title', tokens }] })
+      return costsOf(await read('cost'))
+    }
+    expect(await costsWith(undefined)).toEqual({ own: 10 })
+    expect(await costsWith({ input: 200_000, output: 0 })).toEqual({ own: 8, title: 0.2 })
+    expect(await costsWith({ input: 2 * MILLION, output: 0 })).toEqual({ own: 10 })
+  })
+
+  test("Vertex's path and numeric finish reason are read", async () => {
+    const { send, read } = traffic()
+    await setPrice({ model: 'gemini-x', input: 3, output: 0 })
+    const model = 'projects/shop/locations/us-central1/publishers/google/models/gemini-x'
+    const [{ id }] = await send({ model, finishReason: 2 })
+    const { body } = await app.api('GET', `/api/v1/traces/${id}`)
+    expect(body).toMatchObject({ model: 'gemini-x', finishReason: 'length' })
+    expect(costsOf(await read('cost'))).toEqual({ 'gemini-x': 3 })
+  })
+
+  test('a call with no token count and no answer is unknown, and a free one is not', async () => {
     const { send, read } = traffic()
     await setPrice({ model: 'free', input: 0, output: 0 })
     await setPrice({ model: 'silent', input: 1, output: 1 })
-    await send({ model: 'free' }, { model: 'silent', tokens: null })
+    await send({ model: 'free' }, { model: 'silent', tokens: null, output: null })
     const { total, rows, unpriced } = await read('cost')
     expect(total).toMatchObject({ partial: true, uncountedCalls: 1, unpricedCalls: 0 })
     expect(rows).toMatchObject([

@@ -60,11 +60,13 @@ async function expectCapture(name, traceId) {
     conversationId: given('conversationId'),
     finishReason: given('finishReason'),
     model: given('modelServed') ?? given('modelRequested'),
-    tokens: {
-      input: given('tokens', expected.tokens.input),
-      output: given('tokens', expected.tokens.output),
-    },
   })
+  const { input, output } = expected.tokens
+  if (given('tokens', input) !== null) {
+    expect(trace.tokens).toMatchObject({ input, output })
+    expect(trace.tokens.estimated).toBeUndefined()
+  } else if (trace.answer) expect(trace.tokens.estimated).toBe(true)
+  else expect(trace.tokens).toEqual({ input: null, output: null })
   expect(trace.details.requestedModel ?? null).toBe(given('modelRequested'))
   const tools = trace.steps.filter(({ kind }) => kind === 'tool')
   expect(tools.map((tool) => tool.name)).toEqual(expected.toolNames)

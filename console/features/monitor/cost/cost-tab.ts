@@ -12,7 +12,7 @@ import { metricName } from '../metrics.js'
 import { monitorData } from '../monitor-data.js'
 import { currentScope } from '../scope.js'
 import { breakdown } from './breakdown.js'
-import { gapsIn, totalFigures } from './figures.js'
+import { estimatesIn, gapsIn, totalFigures } from './figures.js'
 import './price-editor.js'
 import { strings } from './strings.js'
 import { costStyles, tableStyles } from './styles.js'
@@ -58,7 +58,8 @@ export class MonitorCost extends LitElement {
     if (total.calls === 0) {
       return emptyState({ icon: icons.clock, title: strings.empty, text: strings.emptyText })
     }
-    return html`${total.partial ? this.gaps(total) : nothing} ${totalFigures(total)}
+    return html`${total.partial ? this.gaps(total) : nothing} ${estimatesIn(total)}
+      ${totalFigures(total)}
       <div class="charts">
         ${this.chart('latency_p50')} ${this.chart('latency_p95')} ${this.chart('tokens')}
         ${keyed(this.priceEdits, this.chart('cost'))}

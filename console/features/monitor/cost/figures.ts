@@ -6,20 +6,27 @@ import { strings } from './strings.js'
 
 const unknown = () => html`<span class="muted">${strings.unknown}</span>`
 
-function amount(metric: string, value: number | null, partial: boolean) {
+function amount(metric: string, value: number | null, partial: boolean, estimatedCalls: number) {
   if (value === null) return unknown()
-  const bound = partial ? html`<span class="muted small">${strings.atLeast}</span> ` : nothing
+  const word = partial ? strings.atLeast : estimatedCalls > 0 && strings.about
+  const bound = word ? html`<span class="muted small">${word}</span> ` : nothing
   return html`${bound}${formatValue(metric, value)}`
 }
 
-export const costOf = ({ cost, partial }: Spending) => amount('cost', cost, partial)
+export const costOf = ({ cost, partial, estimatedCalls }: Spending) =>
+  amount('cost', cost, partial, estimatedCalls)
 
-export function costPerResolvedOf({ resolved, costPerResolved, partial }: Spending) {
-  return resolved ? amount('cost', costPerResolved, partial) : '–'
+export function costPerResolvedOf({
+  resolved,
+  costPerResolved,
+  partial,
+  estimatedCalls,
+}: Spending) {
+  return resolved ? amount('cost', costPerResolved, partial, estimatedCalls) : '–'
 }
 
 export function tokensOf(spending: Spending, part: 'inputTokens' | 'outputTokens') {
-  return amount('tokens', spending[part], spending.uncountedCalls > 0)
+  return amount('tokens', spending[part], spending.uncountedCalls > 0, spending.estimatedCalls)
 }
 
 export function cacheHitRateOf({ cacheHitRate }: Spending) {
@@ -47,6 +54,11 @@ export function totalFigures(total: Spending) {
     ${figure(strings.cacheHitRate, cacheHitRateOf(total), strings.ofInput)}
     ${figure(strings.calls, formatNumber(total.calls), inputTokens === null ? '' : tokens)}
   </dl>`
+}
+
+export function estimatesIn({ estimatedCalls }: Spending) {
+  if (estimatedCalls === 0) return nothing
+  return html`<p class="notice">${strings.estimated(estimatedCalls)}</p>`
 }
 
 /** Why the cost is partial or unknown. */

@@ -24,6 +24,9 @@ export const strings = defineStrings({
     noCost: 'The cost is unknown.',
     unpriced: (count: number) => `No price applies to ${plural(count, 'call')}.`,
     uncounted: (count: number) => `No token count came with ${plural(count, 'call')}.`,
+    about: 'about',
+    estimated: (count: number) =>
+      `The tokens of ${plural(count, 'call')} are estimated from the length of the text.`,
     toPrices: 'Set prices',
     breakdown: 'Where it goes',
     by: 'Break down by',
@@ -54,6 +57,8 @@ export const strings = defineStrings({
     noCost: '成本未知。',
     unpriced: (count) => `${formatNumber(count)} 次调用没有价格。`,
     uncounted: (count) => `${formatNumber(count)} 次调用没有 token 数。`,
+    about: '约',
+    estimated: (count) => `${formatNumber(count)} 次调用的 token 数是根据文本长度估算的。`,
     toPrices: '设置价格',
     breakdown: '成本构成',
     by: '细分方式',

@@ -1,4 +1,5 @@
 import type { Sql } from '../../../platform/database/types.js'
+import { modelNameOf } from '../../traces/index.js'
 import { partsOf, type Sums } from '../rollups/sums.js'
 
 const TOKENS_PRICED = 1_000_000
@@ -39,11 +40,16 @@ export async function readPrices(sql: Sql, projectId: number): Promise<DatedPric
 export async function priceFinderFor(sql: Sql, projectId: number): Promise<PriceFinder> {
   const histories = new Map<string, DatedPrice[]>()
   for (const price of await readPrices(sql, projectId)) {
-    histories.set(price.model, [...(histories.get(price.model) ?? []), price])
+    const name = modelNameOf(price.model)
+    const history = [...(histories.get(name) ?? []), price]
+    histories.set(
+      name,
+      history.toSorted((one, other) => other.day - one.day),
+    )
   }
   return (model, hour) => {
     const inForce = (name: string) => histories.get(name)?.find(({ day }) => day * 24 <= hour)
-    const name = model.toLowerCase()
+    const name = modelNameOf(model.toLowerCase())
     return inForce(name) ?? inForce(name.replace(SNAPSHOT_DATE, ''))
   }
 }

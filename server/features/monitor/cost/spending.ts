@@ -40,6 +40,7 @@ export function spendingOf(sums: Sums, resolved: number | null): Spending {
     calls: wholeCalls('calls'),
     unpricedCalls: wholeCalls('unpriced'),
     uncountedCalls: wholeCalls('uncounted'),
+    estimatedCalls: wholeCalls('estimated'),
     inputTokens: isCounted ? Math.round(input) : null,
     outputTokens: isCounted ? Math.round(output) : null,
     cacheHitRate: input > 0 ? Math.min(1, cacheRead / input) : null,

@@ -1,6 +1,7 @@
 import { SIGNAL_KINDS } from '../../../contract/signals.js'
 import { OUTCOMES } from '../../../contract/traces.js'
-import { kindsOf, VOTED } from '../../traces/index.js'
+import { kindsOf, VOTED, withShares } from '../../traces/index.js'
+import { callsOf } from './calls-of.js'
 import { LISTS, type Admit } from './caps.js'
 import type { Fact, Usage } from './fact.js'
 import type { Answer, ModelCall } from './read-answers.js'
@@ -54,29 +55,15 @@ function signalsOf({ signals }: Answer, admit: Admit): [string, boolean][] {
   return found.sort(([first], [second]) => (first < second ? -1 : 1))
 }
 
-/** A trace's own count stands for its steps when they have none. */
-function callsOf({ calls, tokens }: Answer): ModelCall[] {
-  const isCounted = calls?.some((call) => typeof call.tokens?.input === 'number')
-  if (calls && isCounted) return calls
-  return [{ name: '', ...calls?.at(-1), tokens }]
-}
-
 function usageOf(call: ModelCall, answer: Answer, admit: Admit): Usage {
   const model = call.model ?? answer.model ?? ''
   // Instrumentation names a call after what it does and its model, as in "chat gpt-4o".
   const [verb] = call.name === model ? [] : call.name.split(' ')
   const operation = answer.segments.operation || verb || DEFAULT_OPERATION
-  const { input, output, cacheRead, cacheWrite } = call.tokens ?? {}
+  const { input, output, cacheRead, cacheWrite, estimated } = withShares(call.tokens ?? {})
   const writesNothing = /embed|rerank/i.test(`${model} ${operation}`)
   const isCounted = typeof input === 'number' && (typeof output === 'number' || writesNothing)
-  // Some providers count cached tokens apart from the input, which shows when they outnumber it.
-  const cached = (cacheRead ?? 0) + (cacheWrite ?? 0)
-  const counts = {
-    input: cached > (input ?? 0) ? cached + (input ?? 0) : input,
-    output,
-    cacheRead,
-    cacheWrite,
-  }
+  const counts = { input, output, cacheRead, cacheWrite, estimated: estimated ? 1 : 0 }
   const known = Object.entries(counts).flatMap(([part, count]) =>
     count ? [[part, count] as const] : [],
   )

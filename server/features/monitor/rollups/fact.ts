@@ -5,7 +5,7 @@ export interface Usage {
   /** Empty when it is not known, or past the cap on models. */
   model: string
   operation: string
-  /** Any of `calls`, `uncounted` (calls with no token count), `input`, `cacheRead`, `cacheWrite` and `output`. */
+  /** Any of `calls`, `uncounted` (calls with no token count), `estimated` (calls), `input`, `cacheRead`, `cacheWrite` and `output`. */
   sums: Sums
 }
 

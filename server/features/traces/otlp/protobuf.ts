@@ -12,7 +12,8 @@ const { root } = protobuf.parse(`
   message ResourceSpans { optional Resource resource = 1; repeated ScopeSpans scopeSpans = 2; }
   message ResourceLogs { optional Resource resource = 1; repeated ScopeLogs scopeLogs = 2; }
   message Resource { repeated KeyValue attributes = 1; }
-  message ScopeSpans { repeated Span spans = 2; }
+  message Scope { optional string name = 1; }
+  message ScopeSpans { optional Scope scope = 1; repeated Span spans = 2; }
   message ScopeLogs { repeated LogRecord logRecords = 2; }
   message Span {
     optional bytes traceId = 1;

@@ -110,8 +110,12 @@ const resource = z
   .nullish()
   .transform((sent) => sent?.attributes ?? {})
 
+const scope = z.object({ name: z.string().nullish() }).nullish()
+
 const exportRequest = z.object({
-  resourceSpans: list(z.object({ resource, scopeSpans: list(z.object({ spans: list(span) })) })),
+  resourceSpans: list(
+    z.object({ resource, scopeSpans: list(z.object({ scope, spans: list(span) })) }),
+  ),
   resourceLogs: list(
     z.object({ resource, scopeLogs: list(z.object({ logRecords: list(logRecord) })) }),
   ),

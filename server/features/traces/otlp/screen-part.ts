@@ -36,6 +36,7 @@ function rewrite<Part extends TracePart>(part: Part, to: Rewrites): Part {
     spans: part.spans.map((span) => ({
       ...span,
       name: to.text(span.name),
+      library: span.library && to.text(span.library),
       error: span.error && to.error(span.error),
       attributes: to.attributes(span.attributes),
       events: span.events.map(({ name, attributes }) => ({

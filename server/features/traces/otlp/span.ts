@@ -7,6 +7,8 @@ export interface Span {
   spanId: string
   parentSpanId?: string
   name: string
+  /** The name of the instrumentation scope. */
+  library?: string
   /** Epoch milliseconds, with a fraction. */
   startMs: number
   endMs: number

@@ -1,3 +1,4 @@
+import { nameOf } from '../messages/values.js'
 import type { ExportRequest } from './request.js'
 import type { Attributes, LogRecord, TracePart } from './span.js'
 
@@ -21,7 +22,7 @@ export function splitByTrace(request: ExportRequest, reject: Reject): Map<string
   }
 
   for (const { resource, scopeSpans } of request.resourceSpans) {
-    for (const { traceId, span } of scopeSpans.flatMap(({ spans }) => spans)) {
+    for (const { traceId, span } of scopeSpans.flatMap(withLibrary)) {
       if (!TRACE_ID.test(traceId)) reject('A trace id must be 32 hex digits, not all zero.', 1)
       else if (!SPAN_ID.test(span.spanId))
         reject('A span id must be 16 hex digits, not all zero.', 1)
@@ -40,4 +41,12 @@ export function splitByTrace(request: ExportRequest, reject: Reject): Map<string
 
 function isGenAi({ name = '', attributes }: LogRecord): boolean {
   return [name, ...Object.keys(attributes)].some((key) => key.startsWith('gen_ai.'))
+}
+
+type ScopeSpans = ExportRequest['resourceSpans'][number]['scopeSpans'][number]
+
+/** Libraries write the same attributes with different meanings. */
+function withLibrary({ scope, spans }: ScopeSpans) {
+  const library = nameOf(scope?.name)
+  return spans.map(({ traceId, span }) => ({ traceId, span: { ...span, library } }))
 }

@@ -5,7 +5,8 @@ import { answeringCall, type Hints } from './answering-call.js'
 import { appExchange } from './app-exchange.js'
 import { readConversation } from './conversation.js'
 import { countOnce } from './count-once.js'
-import { requestDetails, totalTokens } from './details.js'
+import { countTokens } from './count-tokens.js'
+import { requestDetails } from './details.js'
 import { logsBySpan } from './join-logs.js'
 import { findQuestion } from './question.js'
 import { readScores } from './scores.js'
@@ -40,6 +41,9 @@ export function normalize(traceId: string, parts: StoredPart[], hints: Hints = {
   const answer = app.answer ?? (answering && replyText(answering)) ?? null
   const { startMs, latencyMs } = timeSpanOf(nodes)
   const { conversationId, userHash, segments } = identityOf(parts)
+  // Read first, so that the context length is never an estimate.
+  const request = requestDetails(nodes, answering)
+  const tokens = countTokens(nodes, calls)
   const turn: TurnDraft = {
     id: traceId,
     historyLength: history.length,
@@ -53,9 +57,9 @@ export function normalize(traceId: string, parts: StoredPart[], hints: Hints = {
     hasModelStep: calls.length > 0,
     model: answering?.reading.servedModel ?? null,
     finishReason: answering?.reading.finishReason ?? null,
-    tokens: totalTokens(calls),
+    tokens,
     details: withoutUnknowns({
-      ...requestDetails(nodes, answering),
+      ...request,
       rootInput: app.input,
       rootOutput: app.output,
       truncated: truncated || undefined,

@@ -1,20 +1,7 @@
-import type { Tokens, TraceDetails } from '../../../../contract/traces.js'
+import type { TraceDetails } from '../../../../contract/traces.js'
 import type { Reading } from './reading.js'
 import { lastQuestion } from './shapes/app-text.js'
-import { TOKEN_KINDS } from './shapes/usage.js'
 import type { SpanNode } from './span-tree.js'
-
-/** Only model calls are added up: the spans around them repeat their sums. */
-export function totalTokens(calls: SpanNode[]): Tokens {
-  const total: Tokens = {}
-  for (const { reading } of calls) {
-    for (const kind of TOKEN_KINDS) {
-      const count = reading.tokens?.[kind]
-      if (typeof count === 'number') total[kind] = (total[kind] ?? 0) + count
-    }
-  }
-  return total
-}
 
 /** How the answering call was made. */
 export function requestDetails(nodes: SpanNode[], answering: SpanNode | undefined): TraceDetails {

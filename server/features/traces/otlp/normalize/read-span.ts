@@ -5,6 +5,7 @@ import { readRequest, readResponse } from './shapes/bodies.js'
 import { readDocuments } from '../../messages/documents.js'
 import { isBrokenJson, plainMessage } from '../../messages/messages.js'
 import { readTranscript } from './shapes/printed.js'
+import { mergeTokens } from './shapes/usage.js'
 import { decoded, fill, flagOf, nameOf, textOf } from '../../messages/values.js'
 
 export function readSpan(span: Span, logs: LogRecord[]): Reading {
@@ -29,7 +30,7 @@ export function readSpan(span: Span, logs: LogRecord[]): Reading {
 
 /** Gives `reading` what only `other` knows. */
 export function mergeReadings(reading: Reading, other: Reading): void {
-  if (reading.tokens && other.tokens) fill(reading.tokens, other.tokens)
+  if (reading.tokens && other.tokens) reading.tokens = mergeTokens(reading.tokens, other.tokens)
   if (reading.parameters) reading.parameters = { ...other.parameters, ...reading.parameters }
   fill(reading, other)
 }

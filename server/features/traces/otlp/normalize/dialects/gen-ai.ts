@@ -1,10 +1,11 @@
+import type { Span } from '../../span.js'
 import { under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
 import { readResponse } from '../shapes/bodies.js'
 import { readDocuments } from '../../../messages/documents.js'
 import { isBrokenJson, readInstructions, readMessages } from '../../../messages/messages.js'
 import { readParameters, readToolDefinitions } from '../shapes/parameters.js'
-import { cachedTokens, readTokens, type TokenKeys } from '../shapes/usage.js'
+import { readTokens, type TokenKeys } from '../shapes/usage.js'
 import { decoded, type Fields, flagOf, listOf, nameOf } from '../../../messages/values.js'
 
 const KINDS = new Map<unknown, Reading['kind']>([
@@ -26,20 +27,26 @@ const TOKENS: TokenKeys = {
     'cache_creation_input_tokens',
   ],
   reasoning: ['reasoning.output_tokens', 'reasoning_tokens'],
+  total: ['total_tokens'],
 }
+
+/** These of OpenLLMetry's libraries pass on the provider's input, which leaves out the cache. */
+const CACHE_APART =
+  /^@traceloop\/instrumentation-(anthropic|bedrock)|^opentelemetry\.instrumentation\.bedrock/
 
 export const genAi: Dialect = {
   prefixes: ['gen_ai.'],
   conversationKeys: ['gen_ai.conversation.id', 'session.id'],
   userKeys: ['user.id', 'enduser.id', 'enduser.pseudo.id'],
-  read: ({ attributes }) => readGenAi(attributes),
+  read: (span) => readGenAi(span.attributes, countsCacheApart(span)),
 }
 
 /** The same attributes can be on a span or on one of its events. */
-export function readGenAi(attributes: Fields): Reading {
+export function readGenAi(attributes: Fields, cacheApart = false): Reading {
   const given = under(attributes, 'gen_ai.')
   const kind = kindOf(given)
   const { reply, finishReason } = readResponse(given['output.messages'])
+  const usage = { total_tokens: attributes['llm.usage.total_tokens'], ...under(given, 'usage.') }
   const settings = { ...under(given, 'request.'), ...under(given, 'openai.request.') }
   return {
     kind,
@@ -56,7 +63,10 @@ export function readGenAi(attributes: Fields): Reading {
     parameters: readParameters(settings),
     tools: readToolDefinitions(given['tool.definitions']),
     promptVersion: nameOf(given['prompt.version'] ?? given['agent.version']),
-    tokens: readUsage(under(given, 'usage.')),
+    tokens: readTokens(usage, TOKENS, {
+      cacheApart,
+      model: nameOf(given['response.model'] ?? given['request.model']),
+    }),
     finishReason: nameOf(listOf(decoded(given['response.finish_reasons']))[0]) ?? finishReason,
     responseId: nameOf(given['response.id']),
     callId: nameOf(given['tool.call.id']),
@@ -82,11 +92,9 @@ function readInput(value: unknown): Reading['messages'] {
   })
 }
 
-function readUsage(usage: Fields): Reading['tokens'] {
-  const tokens = readTokens(usage, TOKENS)
-  // An input below its cached share can only have left that share out.
-  if (typeof tokens?.input === 'number' && tokens.input < cachedTokens(tokens)) {
-    tokens.input += cachedTokens(tokens)
-  }
-  return tokens
+function countsCacheApart({ library, name, attributes }: Span): boolean {
+  if (library) return CACHE_APART.test(library)
+  // Python's library includes the cache, and names its spans `anthropic.chat`.
+  const isAnthropic = attributes['gen_ai.provider.name'] === 'anthropic'
+  return isAnthropic && 'gen_ai.usage.total_tokens' in attributes && !name.startsWith('anthropic.')
 }

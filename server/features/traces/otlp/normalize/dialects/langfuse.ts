@@ -2,7 +2,13 @@ import type { Span } from '../../span.js'
 import { under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
 import { readParameters } from '../shapes/parameters.js'
-import { readProviderUsage, readTokens, type TokenKeys } from '../shapes/usage.js'
+import {
+  countOf,
+  readProviderUsage,
+  statedTokens,
+  type TokenKeys,
+  wholeTokens,
+} from '../shapes/usage.js'
 import {
   decoded,
   type Fields,
@@ -21,9 +27,14 @@ const KINDS = new Map<unknown, Reading['kind']>([
 const TOKENS: TokenKeys = {
   input: ['input', 'promptTokens'],
   output: ['output', 'completionTokens'],
-  cacheRead: ['input_cached_tokens', 'input_cache_read', 'cache_read_input_tokens'],
+  cacheRead: [
+    'input_cached_tokens',
+    'input_cache_read',
+    'cache_read_input_tokens',
+    'cached_content_token_count',
+  ],
   cacheWrite: ['input_cache_creation', 'cache_creation_input_tokens'],
-  reasoning: ['output_reasoning_tokens', 'output_reasoning'],
+  reasoning: ['output_reasoning_tokens', 'output_reasoning', 'thoughts_token_count'],
 }
 
 export const langfuse: Dialect = {
@@ -53,22 +64,24 @@ function read({ attributes }: Span): Reading {
     servedModel: isRequested ? undefined : model,
     parameters: readParameters(settings),
     promptVersion: nameOf(given['prompt.version']),
-    tokens: readUsage(fieldsOf(decoded(given.usage_details))),
+    tokens: readUsage(fieldsOf(decoded(given.usage_details)), model),
     finishReason: nameOf(decoded(metadata.finish_reason ?? metadata.finishReason)),
     error: given.level === 'ERROR' ? error : undefined,
   }
 }
 
 /** Langfuse's counts do not overlap: `input` leaves out every other kind of input. */
-function readUsage(usage: Fields): Reading['tokens'] {
-  const tokens = readTokens(usage, TOKENS)
-  if (!tokens || (tokens.input ?? tokens.output) === undefined) return readProviderUsage(usage)
-  const stated = (tokens.input ?? 0) + (tokens.output ?? 0)
-  if (stated === numberOf(usage.total)) return tokens
-  for (const side of ['input', 'output'] as const) {
+function readUsage(usage: Fields, model: string | undefined): Reading['tokens'] {
+  const tokens = statedTokens(usage, TOKENS)
+  if (!tokens || (tokens.input ?? tokens.output) === undefined)
+    return readProviderUsage(usage, model)
+  const total = countOf(usage, ['total', 'totalTokens'])
+  for (const side of ['output', 'input'] as const) {
     const shares = Object.keys(usage).filter((key) => key !== side && key.includes(side))
     const extra = shares.reduce((sum, key) => sum + Math.round(numberOf(usage[key]) ?? 0), 0)
-    if (typeof tokens[side] === 'number' && extra > 0) tokens[side] += extra
+    // LangChain lists some tokens under two kinds, so the total bounds what is added.
+    const room = (total ?? Infinity) - (tokens.input ?? 0) - (tokens.output ?? 0)
+    if (typeof tokens[side] === 'number') tokens[side] += Math.max(0, Math.min(extra, room))
   }
-  return tokens
+  return wholeTokens(tokens, total, { model })
 }

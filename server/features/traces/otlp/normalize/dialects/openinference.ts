@@ -20,6 +20,7 @@ const TOKENS: TokenKeys = {
   cacheRead: ['llm.token_count.prompt_details.cache_read'],
   cacheWrite: ['llm.token_count.prompt_details.cache_write'],
   reasoning: ['llm.token_count.completion_details.reasoning'],
+  total: ['llm.token_count.total'],
 }
 
 export const openInference: Dialect = {
@@ -55,7 +56,7 @@ function read({ attributes }: Span): Reading {
     parameters: readParameters(settings),
     tools: readToolDefinitions(settings.tools ?? tools),
     promptVersion: nameOf(attributes['llm.prompt_template.version']),
-    tokens: readTokens(attributes, TOKENS),
+    tokens: readTokens(attributes, TOKENS, { model: eitherModel }),
     finishReason: nameOf(attributes['llm.finish_reason']),
     callId: nameOf(attributes['tool.id'] ?? attributes['tool_call.id']),
     documents: kind === 'retrieval' ? documentsOf(attributes) : undefined,

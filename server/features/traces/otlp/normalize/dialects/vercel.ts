@@ -3,16 +3,8 @@ import { under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
 import { readMessage } from '../../../messages/messages.js'
 import { readParameters, readToolDefinitions } from '../shapes/parameters.js'
-import { readTokens, type TokenKeys } from '../shapes/usage.js'
+import { readVercelUsage } from './vercel-usage.js'
 import { type Fields, nameOf } from '../../../messages/values.js'
-
-const TOKENS: TokenKeys = {
-  input: ['usage.inputTokens', 'usage.promptTokens'],
-  output: ['usage.outputTokens', 'usage.completionTokens'],
-  cacheRead: ['usage.inputTokenDetails.cacheReadTokens', 'usage.cachedInputTokens'],
-  cacheWrite: ['usage.inputTokenDetails.cacheWriteTokens'],
-  reasoning: ['usage.outputTokenDetails.reasoningTokens', 'usage.reasoningTokens'],
-}
 
 export const vercel: Dialect = {
   prefixes: ['ai.'],
@@ -46,7 +38,7 @@ function read({ attributes }: Span): Reading {
     provider: nameOf(given['model.provider'])?.split('.')[0],
     parameters: readParameters(Object.fromEntries(settings)),
     tools: readToolDefinitions(given['prompt.tools']),
-    tokens: readTokens(given, TOKENS),
+    tokens: readVercelUsage(given),
     finishReason: nameOf(given['response.finishReason'] ?? given.finishReason),
     responseId: nameOf(given['response.id']),
   }

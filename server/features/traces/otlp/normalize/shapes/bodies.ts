@@ -43,7 +43,10 @@ export function readResponse(value: unknown): Reading {
       plainMessage('assistant', choices && choice.text),
     servedModel: nameOf(metadata.model_name ?? (isWhole ? body.model : body.modelVersion)),
     responseId: isWhole ? nameOf(body.id) : undefined,
-    tokens: readProviderUsage(fieldsOf(body.usage ?? body.usageMetadata ?? body.usage_metadata)),
+    tokens: readProviderUsage(
+      fieldsOf(body.usage ?? body.usageMetadata ?? body.usage_metadata ?? message.usage_metadata),
+      nameOf(body.model),
+    ),
     finishReason: nameOf(
       choice.finish_reason ??
         choice.finishReason ??
