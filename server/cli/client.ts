@@ -1,5 +1,5 @@
 import { setTimeout as pause } from 'node:timers/promises'
-import { problem } from '../contract/common.js'
+import { problem, unknownFieldsNote } from '../contract/common.js'
 import { StartError } from '../platform/start-error.js'
 
 const MOST_TRIES = 30
@@ -32,11 +32,34 @@ export async function callServer(
     const response = await fetch(`${base}${path}`, request).catch(() => {
       throw new StartError(`Cannot reach Tellback at ${base}. Start it, or set TELLBACK_URL.`)
     })
-    if (response.ok) return response
+    if (response.ok) {
+      if (body !== undefined) warnOfUnknown(await unknownFieldsOf(response))
+      return response
+    }
     const refusal = problem.safeParse(await response.json().catch(() => null)).data
     if (![429, 503].includes(response.status) || tries === MOST_TRIES) {
       throw new StartError(refusal?.detail ?? `${base} answered ${response.status}.`)
     }
     await pause(1000 * (Number(response.headers.get('retry-after')) || 1))
   }
+}
+
+async function unknownFieldsOf(response: Response): Promise<string[]> {
+  if (!response.headers.get('content-type')?.startsWith('application/json')) return []
+  const reply: unknown = await response
+    .clone()
+    .json()
+    .catch(() => null)
+  return unknownFieldsNote.safeParse(reply).data?.unknownFields ?? []
+}
+
+const warnedOf = new Set<string>()
+
+/** Once for each field, however many batches hold it. */
+function warnOfUnknown(fields: string[]): void {
+  const fresh = fields.filter((field) => !warnedOf.has(field))
+  if (fresh.length === 0) return
+  for (const field of fresh) warnedOf.add(field)
+  const names = fresh.map((field) => JSON.stringify(field)).join(', ')
+  console.error(`These fields were not understood, and are not stored: ${names}`)
 }

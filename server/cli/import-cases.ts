@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
 import type * as z from 'zod'
-import { importedCase, type ImportedCase } from '../contract/cases.js'
+import { importedCase } from '../contract/cases.js'
 import { addedCases } from '../contract/datasets.js'
 import { restoreLongIntegers } from '../contract/long-integers.js'
 import { readText, type Source } from '../features/traces/import/file/index.js'
@@ -13,7 +13,8 @@ const BATCH_CASES = 500
 const BATCH_CHARACTERS = 1_000_000
 
 interface Batch {
-  cases: ImportedCase[]
+  /** As written, so that the server can name the fields that it does not know. */
+  cases: unknown[]
   firstLine: number
   characters: number
 }
@@ -57,7 +58,9 @@ async function* batchesOf(source: Source, encoding: string): AsyncIterable<Batch
   for await (const line of createInterface({ input: text, crlfDelay: Infinity })) {
     number += 1
     if (line.trim() === '') continue
-    batch.cases.push(parseCaseLine(importedCase, line, number))
+    const written = readLine(line, number)
+    checkLine(importedCase, written, number)
+    batch.cases.push(written)
     batch.characters += line.length
     if (batch.cases.length < BATCH_CASES && batch.characters < BATCH_CHARACTERS) continue
     yield batch
@@ -67,12 +70,18 @@ async function* batchesOf(source: Source, encoding: string): AsyncIterable<Batch
 }
 
 export function parseCaseLine<Parsed>(schema: z.ZodType<Parsed>, line: string, number: number) {
-  let value: unknown
+  return checkLine(schema, readLine(line, number), number)
+}
+
+function readLine(line: string, number: number): unknown {
   try {
-    value = restoreLongIntegers(line, JSON.parse(line))
+    return restoreLongIntegers(line, JSON.parse(line))
   } catch {
     throw new StartError(`Line ${number} is not JSON. Each case takes one line.`)
   }
+}
+
+function checkLine<Parsed>(schema: z.ZodType<Parsed>, value: unknown, number: number) {
   const parsed = schema.safeParse(value)
   if (!parsed.success) throw new StartError(`Line ${number}: ${describeIssues(parsed.error)}`)
   return parsed.data

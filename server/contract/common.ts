@@ -31,6 +31,10 @@ export const pageQuery = z.object({
 export const was = z.record(z.string(), z.unknown())
 export type Was = z.infer<typeof was>
 
+/** What a JSON reply gains when its request's body had fields that were not understood. */
+export const unknownFieldsNote = z.object({ unknownFields: z.array(z.string()).optional() })
+export type UnknownFieldsNote = z.infer<typeof unknownFieldsNote>
+
 /** RFC 9457 problem details. */
 export const problem = z.object({
   type: z.string(),

@@ -60,6 +60,10 @@ export type Event = z.output<typeof event>
 export const eventBatch = z.object({ events: z.array(z.unknown()).min(1).max(100) })
 export const feedbackBatch = eventBatch.extend({ key: z.string().min(1).max(256) })
 
+const events = z.array(event).min(1).max(100)
+export const wholeEventBatch = eventBatch.extend({ events })
+export const wholeFeedbackBatch = feedbackBatch.extend({ events })
+
 export const batchReply = z.object({
   accepted: z.int(),
   rejected: z.array(z.object({ index: z.int(), reason: z.string() })),

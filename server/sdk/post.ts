@@ -1,4 +1,4 @@
-import type { Problem } from '../contract/common.js'
+import type { Problem, UnknownFieldsNote } from '../contract/common.js'
 import type { BatchReply } from '../contract/events.js'
 import { messageOf } from './errors.js'
 
@@ -15,7 +15,7 @@ export interface Connection {
 }
 
 export type Result =
-  | { ok: true; rejected: BatchReply['rejected'] }
+  | { ok: true; rejected: BatchReply['rejected']; unknownFields: string[] }
   | { ok: false; reason: string; status?: number; retryAfterMs?: number }
 
 /** What is wrong with the client's settings, if anything. */
@@ -53,9 +53,11 @@ async function postOnce(connection: Connection, path: string, body: string): Pro
     })
     const { status, headers } = response
     // A proxy's error page is not JSON.
-    const reply: Partial<Problem & BatchReply> | null = await response.json().catch(() => null)
+    const reply: Partial<Problem & BatchReply & UnknownFieldsNote> | null = await response
+      .json()
+      .catch(() => null)
     if (response.ok && reply?.accepted !== undefined) {
-      return { ok: true, rejected: reply.rejected ?? [] }
+      return { ok: true, rejected: reply.rejected ?? [], unknownFields: reply.unknownFields ?? [] }
     }
     const reason = reply?.detail ?? `HTTP ${status} from ${url}, with no reply of Tellback's`
     return { ok: false, status, reason, retryAfterMs: delayOf(headers.get('retry-after') ?? '') }

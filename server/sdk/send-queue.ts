@@ -6,6 +6,7 @@ const MOST_WAITING_BYTES = 64 * 2 ** 20
 const BATCH_SIZE = 100
 /** Under the server's smallest limit on a body. A larger entry goes alone. */
 const BATCH_BYTES = 1_000_000
+const MOST_UNKNOWN_FIELDS = 200
 
 interface Entry {
   name: string
@@ -19,6 +20,7 @@ export function sendQueue(resource: 'traces' | 'events', connection: Connection,
   const waiting: Entry[] = []
   let waitingBytes = 0
   let lastSettled = Promise.resolve()
+  const reportedFields = new Set<string>()
 
   function add(name: string, value: unknown) {
     let json: string
@@ -52,6 +54,7 @@ export function sendQueue(resource: 'traces' | 'events', connection: Connection,
     const body = `{"${resource}":[${batch.map(({ json }) => json).join(',')}]}`
     const result = await post(connection, `/api/v1/${resource}`, body)
     if (result.ok) {
+      reportUnknown(result.unknownFields)
       for (const { index, reason } of result.rejected) {
         report(`dropped ${batch[index]?.name}: ${reason}`)
       }
@@ -64,6 +67,14 @@ export function sendQueue(resource: 'traces' | 'events', connection: Connection,
       const others = batch.length > 1 ? ` and ${batch.length - 1} more` : ''
       report(`dropped ${batch[0]?.name}${others}: ${result.reason}`)
     }
+  }
+
+  /** Once for each field, as the host will send it with every answer. */
+  function reportUnknown(fields: string[]) {
+    const fresh = fields.filter((field) => !reportedFields.has(field))
+    if (fresh.length === 0 || reportedFields.size >= MOST_UNKNOWN_FIELDS) return
+    for (const field of fresh) reportedFields.add(field)
+    report(`these fields were not understood, and are not stored: ${fresh.join(', ')}`)
   }
 
   /** `settled` covers what was added before the call, so steady traffic cannot hold it up. */

@@ -1,10 +1,11 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http'
-import { feedbackBatch, type BatchReply } from '../../contract/events.js'
+import { feedbackBatch, wholeFeedbackBatch } from '../../contract/events.js'
 import type { Context } from '../../platform/context.js'
 import { addressReader } from '../../platform/http/client-address.js'
 import { asProblem, sendProblem } from '../../platform/http/errors.js'
 import { bodyReader, MEBIBYTE, parseJsonBody } from '../../platform/http/json-body.js'
 import { HttpProblem, parseOrRefuse } from '../../platform/http/problem.js'
+import { unknownFieldFinder, withUnknownFields } from '../../platform/http/unknown-fields.js'
 import { feedbackReceiver, type FeedbackParts } from './receive-feedback.js'
 
 const PREFLIGHT = { 'Access-Control-Allow-Headers': '*', 'Access-Control-Max-Age': '7200' }
@@ -14,12 +15,14 @@ export function browserEndpoint(context: Context, parts: FeedbackParts): Request
   const receiveFeedback = feedbackReceiver(context, parts)
   const addressOf = addressReader(context.config)
   const readBody = bodyReader(MEBIBYTE)
+  const findUnknown = unknownFieldFinder(wholeFeedbackBatch)
 
-  async function receive(request: IncomingMessage, response: ServerResponse): Promise<BatchReply> {
+  async function receive(request: IncomingMessage, response: ServerResponse) {
     if (request.method !== 'POST') throw new HttpProblem(405, 'invalid', 'Send events with POST')
     const page = { origin: request.headers.origin, address: addressOf(request) }
-    const body = parseOrRefuse(feedbackBatch, parseJsonBody(await readBody(request, response)))
-    return receiveFeedback(body, page)
+    const sent = parseJsonBody(await readBody(request, response))
+    const reply = await receiveFeedback(parseOrRefuse(feedbackBatch, sent), page)
+    return withUnknownFields(reply, findUnknown(sent))
   }
 
   return (request, response) => {

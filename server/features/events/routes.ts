@@ -1,4 +1,4 @@
-import { batchReply, eventBatch } from '../../contract/events.js'
+import { batchReply, eventBatch, wholeEventBatch } from '../../contract/events.js'
 import { signingSecretReply, widgetStatus } from '../../contract/widget.js'
 import type { Context } from '../../platform/context.js'
 import { ADMINISTER, route, type Route } from '../../platform/http/route.js'
@@ -17,6 +17,7 @@ export function eventRoutes(context: Context, { storeEvents, notes }: FeedbackPa
       summary: 'Store events from a backend, as verified',
       rule: { scope: 'ingest' },
       body: eventBatch,
+      wholeBody: wholeEventBatch,
       reply: batchReply,
       async handle({ caller: { projectId }, body }) {
         const { events, rejected } = parseEvents(projectId, body.events, true)

@@ -5,6 +5,7 @@ import type { Auditor } from '../audit.js'
 import { bodyReader, MEBIBYTE, parseJsonBody } from './json-body.js'
 import { HttpProblem, parseOrRefuse } from './problem.js'
 import { EXPORT, type Guard, type Route } from './route.js'
+import { unknownFieldFinder, withUnknownFields } from './unknown-fields.js'
 
 export interface RouteHooks {
   guard: Guard
@@ -18,11 +19,20 @@ const isForPeople = ({ rule }: Route) => typeof rule === 'object' && rule.role &
 
 const editBody = z.looseObject({ was: wasSchema.optional() })
 
-async function readInput(route: Route, read: () => Promise<unknown>) {
-  if (!route.body) return {}
-  if (!route.takesWas) return { body: parseOrRefuse(route.body, await read()) }
-  const { was, ...edit } = parseOrRefuse(editBody, await read())
-  return { body: parseOrRefuse(route.body, edit), was }
+/** Only the parsed body is returned, so that a large one is not held twice until its reply. */
+function inputReader({ body: schema, wholeBody, takesWas }: Route) {
+  const findUnknown = unknownFieldFinder(wholeBody ?? schema ?? z.unknown())
+  const parse = (sent: unknown) => ({
+    body: schema && parseOrRefuse(schema, sent),
+    unknownFields: findUnknown(sent),
+    was: undefined,
+  })
+  return async (read: () => Promise<unknown>) => {
+    if (!schema) return parse(undefined)
+    if (!takesWas) return parse(await read())
+    const { was, ...edit } = parseOrRefuse(editBody, await read())
+    return { ...parse(edit), was }
+  }
 }
 
 export function mountRoutes(
@@ -32,6 +42,7 @@ export function mountRoutes(
 ): void {
   for (const route of routes) {
     const readBody = bodyReader(route.bodyLimit ?? MEBIBYTE)
+    const readInput = inputReader(route)
     app[route.method](route.path, async (request, response) => {
       if (isForPeople(route)) response.once('close', personAsks())
       response.setHeader('Cache-Control', 'no-store')
@@ -39,7 +50,7 @@ export function mountRoutes(
         throw new HttpProblem(400, 'invalid', 'The address holds a NUL character')
       }
       const caller = await guard(request, route.rule)
-      const { body, was } = await readInput(route, async () =>
+      const { body, was, unknownFields } = await readInput(async () =>
         parseJsonBody(await readBody(request, response)),
       )
       const query = route.query && parseOrRefuse(route.query, request.query)
@@ -47,7 +58,7 @@ export function mountRoutes(
       const reply = await route.handle({ caller, body, query, params, was, request, response })
       const deed = route.audit?.({ body, query, params, reply })
       if (deed && caller && 'projectId' in caller) await audit(caller, deed)
-      if (!response.headersSent) response.json(reply ?? {})
+      if (!response.headersSent) response.json(withUnknownFields(reply ?? {}, unknownFields))
     })
     if (route.onError) app.use(route.path, route.onError)
   }

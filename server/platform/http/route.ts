@@ -62,6 +62,8 @@ export interface Route<
   summary: string
   rule: R
   body?: Body
+  /** The body in full, where `body` leaves parts of it for the handler to check one by one. */
+  wholeBody?: z.ZodType
   query?: Query
   params?: Params
   reply?: Reply

@@ -1,14 +1,12 @@
 import * as z from 'zod'
-import { problem } from '../../contract/common.js'
-import { batchReply, event, feedbackBatch } from '../../contract/events.js'
+import { problem, unknownFieldsNote } from '../../contract/common.js'
+import { batchReply, wholeFeedbackBatch } from '../../contract/events.js'
 import type { Route, Rule } from '../http/route.js'
 
 export type Described = Omit<Route, 'handle'> & { group: string }
 export type RouteGroups = Record<string, Route[]>
 
-const events = z.array(event).min(1).max(100)
-
-/** Adds what runs outside the table, and the events that their routes check one by one. */
+/** Adds what runs outside the table. */
 export function describedRoutes(groups: RouteGroups): Described[] {
   const feedback: Described = {
     group: 'Events',
@@ -16,13 +14,11 @@ export function describedRoutes(groups: RouteGroups): Described[] {
     path: '/v1/feedback',
     summary: 'Store events from a browser, with the public key in the body',
     rule: 'open',
-    body: feedbackBatch.extend({ events }),
+    body: wholeFeedbackBatch,
     reply: batchReply,
   }
-  const withEvents = (one: Route) =>
-    one.path === '/api/v1/events' ? { ...one, body: z.object({ events }) } : one
   const listed = Object.entries(groups).flatMap(([group, routes]) =>
-    routes.map((one) => ({ ...withEvents(one), group })),
+    routes.map((one) => ({ ...one, body: one.wholeBody ?? one.body, group })),
   )
   return [feedback, ...listed]
 }
@@ -75,7 +71,11 @@ const TAKES_WAS =
   ' The body may also hold `was`, the values that the edit started from. If one has changed, the reply is 409.'
 
 function operationOf(route: Described) {
-  const { group, method, path, summary, rule, body, query, params, reply } = route
+  const { group, method, path, summary, rule, body, query, params } = route
+  const reply =
+    body && route.reply instanceof z.ZodObject
+      ? route.reply.safeExtend(unknownFieldsNote.shape)
+      : route.reply
   const operationId = `${method}${path.replaceAll(/\W+/g, '_')}`
   return {
     operationId,
