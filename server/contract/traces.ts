@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { LONGEST_COMMENT, optionalId, traceId } from './common.js'
-import { jsonText, message, openAiMessage } from './messages.js'
+import { jsonText, message, sentMessage } from './messages.js'
 import { signal } from './signals.js'
 
 const MOST_MESSAGES = 20_000
@@ -12,6 +12,8 @@ const nameOrNumber = z.union([name, z.number().transform(String)])
 export const retrievedDocument = z.object({
   id: z.union([z.string(), z.number().transform(String)]).optional(),
   score: z.number().optional(),
+  title: z.string().optional(),
+  url: z.string().optional(),
   content: z.string().optional(),
 })
 
@@ -31,6 +33,8 @@ export type Tokens = z.infer<typeof tokens>
 export const step = z.object({
   kind: z.enum(['model', 'tool', 'retrieval', 'other']),
   name: name.default(''),
+  /** The agent that took this step, where a trace has several. */
+  agent: name.optional(),
   /** A tool's arguments, or a retrieval's query. */
   input: jsonText.optional(),
   /** A tool's result, or what a model said on the way to its answer. */
@@ -49,6 +53,18 @@ export const step = z.object({
   finishReason: nameOrNumber.optional(),
 })
 export type Step = z.output<typeof step>
+
+/** A document is text, or an object of ours, LangChain's or LlamaIndex's. */
+const sentStep = step.extend({
+  documents: z
+    .array(z.union([z.string(), z.record(z.string(), z.unknown())], 'must be text or a document'))
+    .max(1000)
+    .optional(),
+})
+
+/** An object's own type, which has no index signature, must fit too. */
+const sentObject: z.ZodType<object, object> = sentMessage
+const sentMessages = z.array(sentObject).max(MOST_MESSAGES)
 
 const instant = z
   .union([z.iso.datetime({ offset: true }), z.number().min(1e11).max(1e13)], {
@@ -93,6 +109,8 @@ const traceDetails = z
     shape: callShape,
     /** It goes on with the turn before it, which had paused. */
     resumed: z.boolean(),
+    /** What the model reasoned on its way to the answer. */
+    reasoning: z.string(),
     /** The instrumentation dropped some of the messages. */
     truncated: z.boolean(),
   })
@@ -111,16 +129,18 @@ const sharedFields = {
 
 export const traceInput = z.object({
   id: traceId,
-  input: z.union([z.string(), z.array(openAiMessage).max(MOST_MESSAGES)], {
-    error: 'must be text or a list of messages',
+  input: z.union([z.string(), sentMessages, sentObject], {
+    error: 'must be text, a list of messages or a request that holds them',
   }),
-  output: z.string('must be text, or null if there was no answer').nullable(),
+  output: z.union([z.string(), z.array(z.unknown()), sentObject, z.null()], {
+    error: "must be text, a message or a model's response, or null if there was no answer",
+  }),
   conversationId: optionalId,
   ...sharedFields,
   finishReason: nameOrNumber.nullish(),
   tokens: tokens.nullish(),
   details: traceDetails.nullish(),
-  steps: z.array(step).max(2000).nullish(),
+  steps: z.array(sentStep).max(2000).nullish(),
   latencyMs: z.number().nonnegative().max(2e9).nullish(),
   /** The share of such traces that the host sends, if it samples. */
   samplingRate: z.number().positive().max(1).nullish(),
@@ -131,7 +151,9 @@ export const traceBatch = z.object({ traces: z.array(traceInput).min(1).max(500)
 /** A whole chat. Its turns become the traces `{id}:1`, `{id}:2` and so on. */
 export const conversationInput = z.object({
   id: z.union([z.string().trim().min(1).max(240), z.int().transform(String)]),
-  messages: z.array(openAiMessage).min(1, 'is empty').max(MOST_MESSAGES),
+  messages: sentMessages.min(1, 'is empty'),
+  /** For providers that keep the system prompt out of the messages. */
+  system: z.union([z.string(), z.array(z.unknown()), sentObject]).nullish(),
   ...sharedFields,
 })
 export const conversationBatch = z.object({

@@ -6,7 +6,7 @@ import type { Message } from '../../../server/contract/messages.js'
 import type { Step } from '../../../server/contract/traces.js'
 import { fold } from './fold.js'
 import { modelText, turn, typedText } from './message-view.js'
-import { preview, stepView } from './step-view.js'
+import { preview, reasoningView, stepView } from './step-view.js'
 import { strings } from './strings.js'
 
 const ENTRIES_A_FRAME = 8
@@ -14,13 +14,14 @@ const ENTRIES_A_FRAME = 8
 interface Entry {
   role: Message['role']
   content: string
+  reasoning?: string
   steps: Step[]
 }
 
 /** Puts each tool result with its call, and a run of calls with the words before it. */
 function entriesOf(history: Message[]): Entry[] {
   const entries: Entry[] = []
-  for (const { role, content, toolCalls = [], toolCallId, name = '' } of history) {
+  for (const { role, content, reasoning, toolCalls = [], toolCallId, name = '' } of history) {
     const last = entries.at(-1)
     const steps = toolCalls.map((call): Step => ({
       kind: 'tool',
@@ -34,18 +35,22 @@ function entriesOf(history: Message[]): Entry[] {
       )
       if (call) call.output = content
       else entries.push({ role, content: '', steps: [{ kind: 'tool', name, output: content }] })
-    } else if (!content && role === last?.role) {
+    } else if (!content && !reasoning && role === last?.role) {
       last.steps.push(...steps)
     } else {
-      entries.push({ role, content, steps })
+      entries.push({ role, content, reasoning, steps })
     }
   }
   return entries
 }
 
-function entryView({ role, content, steps }: Entry): TemplateResult {
+function entryView({ role, content, reasoning, steps }: Entry): TemplateResult {
   if (role === 'user') return turn(role, typedText(content))
-  return turn(role, [content && modelText(content), steps.map((step) => stepView(step))])
+  return turn(role, [
+    reasoningView(reasoning),
+    content && modelText(content),
+    steps.map((step) => stepView(step)),
+  ])
 }
 
 /** Earlier turns. The nearest come at once, and the rest fill in above them frame by frame. */

@@ -39,10 +39,24 @@ function part(title: string, text: string | undefined) {
   </div>`
 }
 
-function documentPart({ id, score, content }: RetrievedDocument, index: number) {
-  const name = id ?? `#${index + 1}`
-  const title = score === undefined ? name : `${name} · ${strings.score(score)}`
-  return content ? part(title, content) : html`<p class="hint">${title}</p>`
+/** Folded, because the user did not see it. */
+export function reasoningView(reasoning: string | undefined) {
+  if (!reasoning) return nothing
+  return fold([strings.reasoning, preview(reasoning)], () => modelText(reasoning), 'reasoning')
+}
+
+function documentPart({ id, score, title, url, content }: RetrievedDocument, index: number) {
+  const name = title ?? id ?? url ?? `#${index + 1}`
+  const isLink = url !== undefined && /^https?:\/\//i.test(url)
+  const facts = [title && id, !isLink && url, score !== undefined && strings.score(score)]
+  const others = facts.filter((fact) => fact && fact !== name && !(isLink && fact === url))
+  return html`<div>
+    <p class="hint">
+      ${isLink ? html`<a href=${url} title=${url} target="_blank" rel="noreferrer">${name}</a>` : name}
+      ${others.map((fact) => ` · ${fact}`)}
+    </p>
+    ${content ? dataText(content) : nothing}
+  </div>`
 }
 
 function stepDetails({ input, output, error, documents }: Step) {
@@ -64,7 +78,7 @@ export function stepView(
   if (spokeOnTheWay && step.output) {
     return html`<div class="step spoken">
       <div>
-        <p class="hint">${strings.roles.assistant}</p>
+        <p class="hint">${step.agent ? strings.agent(step.agent) : strings.roles.assistant}</p>
         ${modelText(step.output)}
       </div>
       ${control}
@@ -73,6 +87,7 @@ export function stepView(
 
   const summary = html`
     <span class="mono step-name truncate">${stepName(step)}</span>
+    ${step.agent ? html`<span class="chip">${strings.agent(step.agent)}</span>` : nothing}
     ${failed ? html`<span class="chip danger">${strings.failed}</span>` : nothing}
     ${handedOff ? html`<span class="chip warning">${strings.handedOff}</span>` : nothing}
     ${step.documents && html`<span class="chip">${strings.documents(step.documents.length)}</span>`}

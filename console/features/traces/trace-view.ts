@@ -14,7 +14,7 @@ import { markingStrings } from './marking-strings.js'
 import { modelText, turn, typedText } from './message-view.js'
 import type { Mark } from './rendered-text.js'
 import { flagSteps } from './step-flags.js'
-import { preview, stepName, stepView } from './step-view.js'
+import { preview, reasoningView, stepName, stepView } from './step-view.js'
 import { strings } from './strings.js'
 
 const NEXT_MESSAGE: Limit = { characters: 500, lines: 5 }
@@ -95,6 +95,7 @@ function stepsView({ steps }: TraceView, signals: Signal[], annotations: Annotat
 
 export function traceView(trace: TraceView, signals: Signal[], annotations: Annotations) {
   const { systemPrompt, question, answer } = trace
+  const { reasoning } = trace.details
   const { marking, highlights } = annotations
   const hint = (key: string) => (marking ? keyHint(key) : nothing)
   const asked = question
@@ -120,6 +121,7 @@ export function traceView(trace: TraceView, signals: Signal[], annotations: Anno
     ${prompt} ${historyView(trace.history, hint('H'))} ${turn('user', asked)}
     ${filledPrompt || doubt ? turn(null, [doubt || nothing, filledPrompt]) : nothing}
     ${stepsView(trace, signals, annotations)}
+    ${reasoning ? turn(null, reasoningView(reasoning)) : nothing}
     <section class="answer" aria-labelledby="answer">
       <h2 id="answer">
         ${marking ? strings.underReview : strings.answer}${marking && answer ? highlightKey : nothing}

@@ -1,6 +1,5 @@
 import type { EventInput } from '../../contract/events.js'
 import type { LabelInput } from '../../contract/labels.js'
-import type { OpenAiMessage } from '../../contract/messages.js'
 import type { ScoreInput, TraceInput } from '../../contract/traces.js'
 import type { Random } from '../../platform/random.js'
 import { fill, replyOn, SCRIPTS, type Language, type Reply, type Turn } from '../assistant.js'
@@ -63,7 +62,7 @@ export function openChat(visit: Visit, channel: string, language: Language) {
   const userId = `customer-${words.between(1, 900)}`
   const model = plot.pick(['scripted-small', 'scripted-small', 'scripted-large'])
   const place = { channel, tenant: plot.pick(TENANTS), route: plot.pick(ROUTES) }
-  const history: OpenAiMessage[] = [{ role: 'system', content: script.system }]
+  const history: object[] = [{ role: 'system', content: script.system }]
   const traces: TraceInput[] = []
   const events: EventInput[] = []
   const scores: ScoreInput[] = []

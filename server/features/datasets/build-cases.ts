@@ -4,7 +4,7 @@ import type { Message } from '../../contract/messages.js'
 import type { Models } from '../../platform/database/types.js'
 import type { SettledJudgment } from '../labels/index.js'
 import { currentVersion } from '../taxonomy/index.js'
-import { pinTraces, readHistories, type PinnedTrace } from '../traces/index.js'
+import { pinTraces, readHistories, withoutReasoning, type PinnedTrace } from '../traces/index.js'
 import { cutSteps } from './cut-steps.js'
 import { flaggedCall, isSameCall } from './grading/tool-calls.js'
 import { toReplayMessages } from './replay-messages.js'
@@ -75,11 +75,12 @@ function toContent(
 ): CaseContent {
   const question: Message[] =
     trace.question === null ? [] : [{ role: 'user', content: trace.question }]
+  const { rootInput } = trace.details
   const content: CaseContent = {
     verdict: source.verdict,
     input: toReplayMessages([...earlier, ...question]),
     ...(trace.details.prompt && { prompt: trace.details.prompt }),
-    rootInput: trace.details.rootInput ?? null,
+    rootInput: rootInput === undefined ? null : withoutReasoning(rootInput),
     tools: trace.details.tools ?? null,
     ...cutSteps(trace.steps, source.verdict === 'fail' ? source.failingStep : null),
     answer: trace.answer,

@@ -21,7 +21,7 @@ export interface TurnTrace {
   conversationKey: string | null
   finishReason: string | null
   /** Without the bulky fields, which no detector reads. */
-  details: Omit<TraceDetails, 'tools' | 'rootInput' | 'rootOutput' | 'prompt'>
+  details: Omit<TraceDetails, 'tools' | 'rootInput' | 'rootOutput' | 'prompt' | 'reasoning'>
   hasModelStep: boolean
   /** Stands for all that came before the question. Null when nothing did. */
   historyKey: string | null

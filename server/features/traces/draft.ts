@@ -8,7 +8,14 @@ import type {
   traceInput,
 } from '../../contract/traces.js'
 import type { TraceSource } from '../../generated/prisma/enums.js'
-import { readReply, splitSystemPrompt } from './turns.js'
+import { isControlFlow } from './messages/control-flow.js'
+import { readDocuments } from './messages/documents.js'
+import { readInstructions } from './messages/messages.js'
+import { joinReasoning, splitReasoning } from './messages/reasoning.js'
+import { readSentMessages } from './messages/sent.js'
+import { withoutUnknowns } from './messages/values.js'
+import { readInput, readOutput } from './sent-exchange.js'
+import { readReply, reasoningIn, splitSystemPrompt, withPrompt } from './turns.js'
 
 /** One turn, whatever it came from, before it is given keys and stored. */
 export interface TurnDraft {
@@ -50,41 +57,89 @@ function segmentsOf(sent: Pick<z.output<typeof traceInput>, 'segments' | 'enviro
   return environment ? { environment, ...segments } : segments
 }
 
-export function draftFromTrace(trace: z.output<typeof traceInput>): ChatDraft {
+type SentTrace = z.output<typeof traceInput>
+type SentConversation = z.output<typeof conversationInput>
+
+/** `index` is its place in the request, which a fault names. */
+export function draftFromTrace(trace: SentTrace, index: number): ChatDraft {
   const { input, output, conversationId, ...fields } = trace
-  const messages: Message[] = typeof input === 'string' ? [{ role: 'user', content: input }] : input
-  const { systemPrompt, chat } = splitSystemPrompt(messages)
-  const questionAt = chat.findLastIndex(({ role }) => role === 'user')
-  const given = trace.steps ?? []
+  const request = readInput(input, `traces[${index}].input`)
+  const response = readOutput(output, `traces[${index}].output`)
+  const { systemPrompt, chat } = splitSystemPrompt(withPrompt(request.system, request.messages))
+  const questionAt = chat.findLastIndex(isUser)
+  // An agent may return its whole state, which repeats the question and what followed it.
+  const reply = response.reply ?? []
+  const repeatedAt = reply.findLastIndex(isUser)
+  const leadingUp = questionAt === -1 || repeatedAt !== -1 ? [] : chat.slice(questionAt + 1)
+  const replied = reply.slice(repeatedAt + 1)
+  const told = [...leadingUp, ...replied]
+  const { answer } = readReply(replied)
+  const given = (trace.steps ?? []).map(readStep)
   const describesTools = given.some(({ kind }) => kind === 'tool')
-  const closing: Message = { role: 'assistant', content: output ?? '' }
+  const modelSteps = trace.steps?.filter(({ kind }) => kind === 'model') ?? []
+  const thoughts = modelSteps.map((step) => splitReasoning(step.output ?? '').reasoning)
+  const reasoning = joinReasoning([...thoughts, reasoningIn(told)])
+  const { requestedModel, parameters, tools } = request
   const turn: TurnDraft = {
     ...fields,
     segments: segmentsOf(fields),
     historyLength: questionAt === -1 ? chat.length : questionAt,
     question: chat[questionAt]?.content ?? null,
-    answer: output,
-    steps:
-      describesTools || questionAt === -1
-        ? given
-        : [...given, ...readReply([...chat.slice(questionAt + 1), closing]).steps],
+    answer: answer ?? (typeof output === 'string' ? '' : null),
+    steps: describesTools ? given : [...given, ...readReply(told).steps],
+    model: fields.model ?? response.servedModel,
+    finishReason: fields.finishReason ?? response.finishReason,
+    tokens: fields.tokens ?? response.tokens,
+    details: {
+      ...withoutUnknowns({ requestedModel, parameters, tools, reasoning }),
+      ...fields.details,
+    },
   }
   return { source: 'backend', conversationId, systemPrompt, chat, turns: [turn] }
 }
 
-export function draftFromConversation(conversation: z.output<typeof conversationInput>): ChatDraft {
+function isUser({ role }: Message): boolean {
+  return role === 'user'
+}
+
+function readStep({ documents, error, ...step }: NonNullable<SentTrace['steps']>[number]): Step {
+  return withoutUnknowns({
+    ...step,
+    output:
+      step.kind === 'model' && step.output ? splitReasoning(step.output).content : step.output,
+    error: isControlFlow(error) ? undefined : error,
+    documents: readDocuments(documents),
+  })
+}
+
+export function draftFromSentConversation(sent: SentConversation, index: number): ChatDraft {
+  const { system, ...fields } = sent
+  const messages = readSentMessages(sent.messages, 'user', `conversations[${index}].messages`)
+  return draftFromConversation({
+    ...fields,
+    messages: withPrompt(readInstructions(system), messages),
+  })
+}
+
+export function draftFromConversation(
+  conversation: Omit<SentConversation, 'messages' | 'system'> & { messages: Message[] },
+): ChatDraft {
   const { id, messages, ...fields } = conversation
   const { systemPrompt, chat } = splitSystemPrompt(messages)
   const questions = chat.flatMap(({ role, content }, at) =>
     role === 'user' ? { content, at } : [],
   )
-  const turns = questions.map(({ content, at }, index) => ({
-    ...fields,
-    segments: segmentsOf(fields),
-    ...readReply(chat.slice(at + 1, questions[index + 1]?.at)),
-    id: `${id}:${index + 1}`,
-    historyLength: at,
-    question: content,
-  }))
+  const turns = questions.map(({ content, at }, index): TurnDraft => {
+    const told = chat.slice(at + 1, questions[index + 1]?.at)
+    return {
+      ...fields,
+      segments: segmentsOf(fields),
+      ...readReply(told),
+      details: withoutUnknowns({ reasoning: reasoningIn(told) }),
+      id: `${id}:${index + 1}`,
+      historyLength: at,
+      question: content,
+    }
+  })
   return { source: 'import', conversationId: id, systemPrompt, chat, turns }
 }

@@ -13,7 +13,7 @@ import { MEBIBYTE } from '../../platform/http/json-body.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { READ, route, type Route } from '../../platform/http/route.js'
 import { attachmentRoute } from './attachments/routes.js'
-import { draftFromConversation, draftFromTrace } from './draft.js'
+import { draftFromSentConversation, draftFromTrace } from './draft.js'
 import { traceKeyOf } from './keys.js'
 import { readTrace } from './read-trace.js'
 import { writeScores } from './scores.js'
@@ -46,13 +46,13 @@ export function traceRoutes(
     route({
       method: 'post',
       path: '/api/v1/conversations',
-      summary: "Import whole conversations in OpenAI's message format, one trace a turn",
+      summary: "Import whole conversations in any provider's message format, one trace a turn",
       rule: { scope: 'ingest', role: 'lead' },
       body: conversationBatch,
       bodyLimit: INGEST_LIMIT,
       reply: tracesReply,
       async handle({ caller, body }) {
-        const drafts = body.conversations.map(draftFromConversation)
+        const drafts = body.conversations.map(draftFromSentConversation)
         await storeTraces(caller.projectId, drafts)
         return { accepted: drafts.reduce((count, { turns }) => count + turns.length, 0) }
       },

@@ -71,6 +71,7 @@ export function detailsWithoutText(details: TraceDetails): TraceDetails {
     rootInput: _input,
     rootOutput: _output,
     prompt: _prompt,
+    reasoning: _reasoning,
     tools: _tools,
     ...kept
   } = details
@@ -79,6 +80,7 @@ export function detailsWithoutText(details: TraceDetails): TraceDetails {
 
 function maskMessage(message: Message, mask: Rewrite): Message {
   const masked = { ...message, content: mask(message.content) }
+  if (message.reasoning) masked.reasoning = mask(message.reasoning)
   if (message.name) masked.name = mask(message.name)
   masked.toolCalls &&= masked.toolCalls.map((call) => ({
     ...call,

@@ -133,7 +133,7 @@ test.each([
     'a.jsonl',
     `${ROW}\n{"messages":${'['.repeat(1000)}${']'.repeat(1000)}}`,
     2,
-    'must be a message',
+    'nested too deeply',
   ],
   ['a.json', `[${ROW},\n{"question":`, 2, 'ends before'],
   ['a.csv', 'question,answer\n"Two\nlines",A\nQ,Yes, it is', 4, 'has 3 cells'],

@@ -4,19 +4,8 @@ import { restoreLongIntegers, stringifyLongIntegers } from '../../../contract/lo
 import { jsonText } from '../../../contract/messages.js'
 import type { ReplyPaths } from '../../../contract/targets.js'
 import { readToolCalls } from '../../datasets/index.js'
+import { splitReasoning, spokenText } from '../../traces/index.js'
 import { TargetError } from './call-target.js'
-
-const part = z.object({ type: z.string(), text: z.string().optional() })
-const textOfParts = (parts: z.infer<typeof part>[]) =>
-  parts.map(({ type, text = '' }) => (type === 'text' ? text : '')).join('')
-
-/** A message's content, without its reasoning parts. */
-export const spokenText = z.union([z.string(), z.array(part).transform(textOfParts)]).nullish()
-
-/** Open models put their reasoning before the answer, in a tag. */
-export function withoutThinking(text: string): string {
-  return text.replace(/^\s*<(think|thought)>.*?(?:<\/\1>\s*|$)/s, '')
-}
 
 const madeCall = z.looseObject({
   id: z.string().nullish(),
@@ -77,7 +66,7 @@ export function readCompletion(body: string, idPrefix: string) {
   }))
   const filled = Object.entries(said).filter(([, value]) => value !== null)
   return {
-    text: withoutThinking(said.content ?? said.refusal ?? ''),
+    text: splitReasoning(said.content ?? said.refusal ?? '').content,
     calls: made.map((call) => ({ id: call.id, ...call.function })),
     message: { content: null, ...Object.fromEntries(filled), role: 'assistant', tool_calls: made },
   }

@@ -8,7 +8,7 @@ import { traceIdIn } from './marks.js'
 import { readReply } from './read-reply.js'
 import { replayChat } from './replay-chat.js'
 import { fillTemplate, sentCase } from './sent-case.js'
-import { eventsIn, readStream } from './streams/read-stream.js'
+import { eventsIn, readStream } from './read-stream.js'
 
 const LONGEST_MESSAGE = 260
 

@@ -1,12 +1,15 @@
 import { hash } from 'node:crypto'
-import { parse, stringify } from 'lossless-json'
 import * as z from 'zod'
 import { optionalId } from '../../../contract/common.js'
 import type { ImportBatch, ImportGroup, ImportRow } from '../../../contract/import.js'
-import { openAiMessage, type Message } from '../../../contract/messages.js'
+import type { Message } from '../../../contract/messages.js'
 import { conversationInput, type ScoreInput } from '../../../contract/traces.js'
 import { draftFromConversation, type ChatDraft, type TurnDraft } from '../draft.js'
 import { retrievalOf } from './contexts.js'
+import { readInstructions } from '../messages/messages.js'
+import { MessageFault, readSentMessages } from '../messages/sent.js'
+import { decoded } from '../messages/values.js'
+import { readOutput } from '../sent-exchange.js'
 import { plainName } from './file/columns.js'
 import { checked, RowFault } from './row-fault.js'
 import { dropFromHistory } from './replaced-turns.js'
@@ -24,42 +27,33 @@ export interface Reading {
   thumbsScale: ImportBatch['thumbsScale']
 }
 
-const ROLE_NAMES: [RegExp, Message['role']][] = [
-  [/^(?:customer|visitor|client|用户|客户|访客|顾客)$/i, 'user'],
-  [/^(?:bot|chatbot|agent|gpt|助手|机器人|客服|模型)$/i, 'assistant'],
-  [/^系统$/, 'system'],
-  [/^工具$/, 'tool'],
-]
+const CONTENT_BLOCKS =
+  /^\[\s*\{[^[]*?"type"\s*:\s*"(?:(?:input_|output_)?text|thinking|tool[_-]\w+|image\w*)"/
 
 const rowFields = conversationInput.pick({ userId: true, model: true, segments: true })
-const looseMessage = z.record(z.string(), z.unknown(), 'must be a message')
-const messageList = z.object({
-  messages: z.array(looseMessage.transform(withUsualNames).pipe(openAiMessage), 'must be a list'),
-})
 
-/** ShareGPT says `from` and `value`, and people have their own words for roles. */
-function withUsualNames(message: Record<string, unknown>): z.input<typeof openAiMessage> {
-  const role = message.role ?? message.from
-  const given = typeof role === 'string' ? plainName(role) : role
-  const usual = ROLE_NAMES.find(([names]) => typeof given === 'string' && names.test(given))
-  const content = message.content ?? message.value ?? message.text
-  return { ...message, role: usual?.[1] ?? given, content } as z.input<typeof openAiMessage>
-}
-
-/** Tool arguments become text before any number in them could be rounded. */
 function jsonCell(
   row: ImportRow,
   field: 'messages' | 'toolCalls' | 'segments' | 'history',
 ): unknown {
-  const argumentsAsText = (key: string, value: unknown) =>
-    key === 'arguments' && typeof value === 'object' ? stringify(value) : value
   const cell = row.cells[field]
+  if (!cell || cell === 'null') return undefined
+  const value = decoded(cell)
+  if (value === cell) throw new RowFault(row, `${field} is not JSON, or is nested too deeply`)
+  return value
+}
+
+function readRowMessages(row: ImportRow, messages: unknown): Message[] {
   try {
-    if (!cell) return undefined
-    return cell.includes('"arguments"') ? parse(cell, argumentsAsText) : JSON.parse(cell)
-  } catch {
-    throw new RowFault(row, `${field} is not JSON`)
+    return readSentMessages(messages, 'user', 'messages')
+  } catch (error) {
+    throw error instanceof MessageFault ? new RowFault(row, error.message) : error
   }
+}
+
+/** A cell of content blocks, which a user's own JSON is not. */
+function contentIn(cell: string | undefined): unknown {
+  return cell && CONTENT_BLOCKS.test(cell) ? decoded(cell) : cell
 }
 
 export function fieldsOf(row: ImportRow, times: TimeReader) {
@@ -79,17 +73,31 @@ export function fieldsOf(row: ImportRow, times: TimeReader) {
 
 function messagesOf(row: ImportRow, layout: ImportGroup['layout']): Message[] {
   const { question, answer, role, content, toolCallId } = row.cells
-  const read = (messages: unknown) => checked(row, messageList, { messages }).messages
+  const read = (messages: unknown) => readRowMessages(row, messages)
   if (layout === 'conversations') return read(jsonCell(row, 'messages') ?? [])
   if (layout === 'messages') {
     if (!row.cells.conversation) throw new RowFault(row, 'has no conversation id')
     if (!role) throw new RowFault(row, 'has no role')
     const calls = jsonCell(row, 'toolCalls')
-    return read([{ role, content, tool_calls: calls, tool_call_id: toolCallId }])
+    return read([
+      {
+        role: plainName(role),
+        content: contentIn(content),
+        tool_calls: calls,
+        tool_call_id: toolCallId,
+      },
+    ])
   }
   if (!question) throw new RowFault(row, 'has no question')
   const asked: Message = { role: 'user', content: question }
-  return answer ? [asked, { role: 'assistant', content: answer }] : [asked]
+  return answer ? [asked, ...(readOutput(answer, 'answer').reply ?? [])] : [asked]
+}
+
+/** Anthropic, Gemini and Bedrock give a system prompt as blocks. */
+function readPrompt(cell: string | undefined): string | undefined {
+  return cell && /^(?:\[\s*\{\s*"(?:type|text)"|\{\s*"(?:parts|role)")/.test(cell)
+    ? readInstructions(cell)
+    : cell
 }
 
 /** By position where the rows have one, else by time, else as in the file. */
@@ -134,11 +142,9 @@ export function readChat({ layout, rows }: ImportGroup, { times, thumbsScale }: 
     const { startedAt, userId } = fields
     return given ?? shared ?? nameByContent(conversationId, index, messages, startedAt, userId)
   })
-  const { system } = first.cells
+  const system = readPrompt(first.cells.system)
   const prompt: Message[] = system ? [{ role: 'system', content: system }] : []
-  const history = checked(first, messageList, {
-    messages: jsonCell(first, 'history') ?? [],
-  }).messages
+  const history = readRowMessages(first, jsonCell(first, 'history') ?? [])
   const messages = [...prompt, ...history, ...parts.flatMap((part) => part.messages)]
   const draft = draftFromConversation({ id: ids[0] ?? '', messages, userId: undefined })
   draft.turns.splice(0, history.filter(({ role }) => role === 'user').length)

@@ -1,10 +1,11 @@
-import type { Reading } from '../otlp/normalize/reading.js'
+import type { Step } from '../../../contract/traces.js'
 import { decoded, fieldsOf, nameOf, numberOf, textOf, withoutUnknowns } from './values.js'
 import { withoutLangChainWrapper } from './parts.js'
 
 const MOST_DOCUMENTS = 1000
+const WEB_ADDRESS = /^https?:\/\//i
 
-export function readDocuments(value: unknown): Reading['documents'] {
+export function readDocuments(value: unknown): Step['documents'] {
   const given = decoded(value)
   const { documents, results, matches, nodes } = fieldsOf(given)
   const list = documents ?? results ?? matches ?? nodes ?? given
@@ -17,10 +18,26 @@ function readDocument(item: unknown) {
   const outer = fieldsOf(item)
   const fields = withoutLangChainWrapper(fieldsOf(outer.node ?? outer))
   const metadata = fieldsOf(decoded(fields.metadata))
-  const { content, pageContent, page_content, text, document } = fields
+  const { content, pageContent, page_content, text, document, snippet, body } = fields
+  const { title, name, file_name, url, link, uri, href, source } = {
+    ...metadata,
+    ...withoutUnknowns(fields),
+  }
+  const address = typeof source === 'string' && WEB_ADDRESS.test(source) ? source : undefined
   return withoutUnknowns({
     id: nameOf(fields.id ?? fields.id_ ?? metadata.id ?? metadata.source),
     score: numberOf(outer.score ?? metadata.score),
-    content: textOf(content ?? pageContent ?? page_content ?? text ?? document ?? metadata.text),
+    title: textOf(title ?? name ?? file_name) || undefined,
+    url: textOf(url ?? link ?? uri ?? href ?? address) || undefined,
+    content: textOf(
+      content ??
+        pageContent ??
+        page_content ??
+        text ??
+        document ??
+        snippet ??
+        body ??
+        metadata.text,
+    ),
   })
 }

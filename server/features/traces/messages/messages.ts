@@ -1,35 +1,73 @@
 import type { Message } from '../../../contract/messages.js'
 import { decoded, type Fields, fieldsOf, isFields, listOf, nameOf, textOf } from './values.js'
-import { isToolPart, readPart, readToolCall, resultText, withoutLangChainWrapper } from './parts.js'
+import {
+  failureOf,
+  isToolPart,
+  readPart,
+  readToolCall,
+  resultText,
+  splitUiTool,
+  withoutLangChainWrapper,
+} from './parts.js'
+import { isReasoningBlock, joinReasoning, reasoningBeside, splitReasoning } from './reasoning.js'
+import { type Role, roleOf } from './roles.js'
+import { fromShareGpt } from './sharegpt.js'
 
-type Role = Message['role']
-
-const ROLES = new Map<string | undefined, Role>([
-  ['system', 'system'],
-  ['developer', 'system'],
-  ['user', 'user'],
-  ['human', 'user'],
-  ['assistant', 'assistant'],
-  ['ai', 'assistant'],
-  ['model', 'assistant'],
-  ['tool', 'tool'],
-  ['function', 'tool'],
-])
+/** Items of OpenAI's Responses API that say nothing. */
+const BOOKKEEPING = /^(?:item_reference|compaction|mcp_list_tools|mcp_approval_\w+)$/
 
 /** Reads a message or a list of them in any known shape. Undefined if it holds none. */
 export function readMessages(value: unknown, usualRole: Role): Message[] | undefined {
   const items = listOf(decoded(value)).flat()
-  const messages = items.flatMap((item) => readItem(item, usualRole))
+  const messages = joinPieces(items.flatMap((item) => readItem(item, usualRole)))
   return messages.length > 0 ? messages : undefined
+}
+
+/** The Responses API sends the reasoning, the text and each call of one reply as separate items. */
+function joinPieces(pieces: Message[]): Message[] {
+  const messages: Message[] = []
+  for (const piece of pieces) {
+    const last = messages.at(-1)
+    if (!last || !continues(last, piece)) {
+      messages.push(piece)
+      continue
+    }
+    const { reasoning, toolCalls, content, ...rest } = piece
+    Object.assign(last, rest, { content: last.content || content })
+    if (toolCalls) (last.toolCalls ??= []).push(...toolCalls)
+    addReasoning(last, reasoning)
+  }
+  return messages
+}
+
+function continues(last: Message, next: Message): boolean {
+  if (last.role !== 'assistant' || next.role !== 'assistant' || last.name !== next.name)
+    return false
+  const onlyReasoned = !last.content && !last.toolCalls
+  return onlyReasoned || !next.content
+}
+
+/** A message's own fields, out of whatever wraps them. */
+export function messageFields(item: Fields): Fields {
+  return fromShareGpt(withoutLangChainWrapper(isFields(item.message) ? item.message : item))
+}
+
+/** An item that stands in a list of messages without a speaker. */
+export function isLooseItem(fields: Fields): boolean {
+  if (isReasoningBlock(fields)) return true
+  if (fields.role !== undefined || roleOf(fields.type)) return false
+  return isToolPart(fields) || BOOKKEEPING.test(nameOf(fields.type) ?? '')
 }
 
 function readItem(item: unknown, usualRole: Role): Message[] {
   if (!isFields(item)) return []
-  const fields = withoutLangChainWrapper(isFields(item.message) ? item.message : item)
+  const fields = messageFields(item)
   if (fields.role === undefined && isToolPart(fields)) return fromParts('assistant', [fields])
-  const named = nameOf(fields.role ?? fields.type)?.toLowerCase()
-  if (named === 'thinking' || named === 'reasoning') return []
-  const role = ROLES.get(named)
+  if (isReasoningBlock(fields))
+    return fromParts('assistant', [fields]).filter((one) => one.reasoning)
+  // An app's own input can have a `type` such as "customer" too.
+  const speaks = fields.content ?? fields.parts ?? fields.text ?? fields.tool_calls
+  const role = roleOf(fields.role ?? (speaks === undefined ? undefined : fields.type))
   if (role) return readMessage(fields, role)
   const isMessage = fields.role !== undefined || fields.tool_calls || fields.parts
   return isMessage ? readMessage(fields, usualRole) : []
@@ -39,22 +77,40 @@ export function readMessage(fields: Fields, role: Role): Message[] {
   const content = fields.parts ?? fields.content ?? fields.refusal ?? fields.text
   const held = role === 'tool' ? decoded(content) : content
   // LangChain's Langfuse handler lists the tools on offer as messages.
-  if (role === 'tool' && fieldsOf(fieldsOf(held).function).parameters) return []
+  const isOffer = !fields.tool_call_id && fieldsOf(fieldsOf(held).function).parameters
+  if (role === 'tool' && isOffer) return []
   // Koog sends the calls themselves in the tool's role.
   const holdsCalls = Array.isArray(held) && isFields(fieldsOf(held[0]).function)
   if (role === 'tool' && holdsCalls) return fromParts('assistant', held)
   if (role === 'tool' && !listOf(content).some((part) => isToolPart(fieldsOf(part)))) {
     const toolCallId = nameOf(fields.tool_call_id ?? fields.toolCallId ?? fields.id)
-    return [{ role, content: resultText(content) ?? '', toolCallId, name: nameOf(fields.name) }]
+    const name = nameOf(fields.name)
+    return [{ role, content: resultText(content) ?? '', toolCallId, name, ...failureOf(fields) }]
   }
   const messages = fromParts(role, listOf(content))
   const last = messages.at(-1)
   const calls = toolCallsOf(fields)
   if (last && calls.length > 0) last.toolCalls = calls.map(readToolCall)
+  const name = nameOf(fields.name)
+  const spoken = messages.filter((message) => message.role === role)
+  if (name) for (const message of spoken) message.name ??= name
+  if (role === 'assistant' && spoken[0]) addReasoning(spoken[0], textOf(reasoningBeside(fields)))
   return messages
 }
 
-function toolCallsOf(fields: Fields): unknown[] {
+function addReasoning(message: Message, more: string | undefined): void {
+  const reasoning = more && joinReasoning([message.reasoning, more])
+  if (reasoning) message.reasoning = reasoning
+}
+
+function addText(message: Message, text: string): void {
+  const { content, reasoning } =
+    message.role === 'assistant' ? splitReasoning(text) : { content: text }
+  addReasoning(message, reasoning)
+  if (content) message.content += message.content ? `\n${content}` : content
+}
+
+export function toolCallsOf(fields: Fields): unknown[] {
   const calls = listOf(decoded(fields.tool_calls ?? fields.toolCalls ?? fields.function_call))
   return calls.length > 0 ? calls : listOf(fieldsOf(fields.additional_kwargs).tool_calls)
 }
@@ -63,7 +119,7 @@ function toolCallsOf(fields: Fields): unknown[] {
 function fromParts(role: Role, blocks: unknown[]): Message[] {
   const messages: Message[] = []
   let open: Message | undefined
-  for (const part of blocks.map(readPart)) {
+  for (const part of blocks.flatMap(splitUiTool).map(readPart)) {
     if (!part) continue
     if ('result' in part) {
       messages.push(part.result)
@@ -75,7 +131,8 @@ function fromParts(role: Role, blocks: unknown[]): Message[] {
       messages.push(open)
     }
     if ('call' in part) (open.toolCalls ??= []).push(part.call)
-    else if (part.text) open.content += open.content ? `\n${part.text}` : part.text
+    else if ('reasoning' in part) addReasoning(open, part.reasoning)
+    else addText(open, part.text)
   }
   return messages.length > 0 ? messages : [{ role, content: '' }]
 }
@@ -93,7 +150,7 @@ export function readInstructions(value: unknown): string | undefined {
 }
 
 export function plainMessage(role: Role, text: unknown): Message[] | undefined {
-  return typeof text === 'string' && text ? [{ role, content: textOf(text) ?? '' }] : undefined
+  return typeof text === 'string' && text ? fromParts(role, [text]) : undefined
 }
 
 /** Messages whose JSON was cut short, as by a limit on the length of attributes. */

@@ -1,13 +1,15 @@
 import type { Message } from '../../../contract/messages.js'
 import { mediaText } from './media.js'
+import { isReasoningBlock, reasoningText } from './reasoning.js'
 import { decoded, type Fields, fieldsOf, isFields, nameOf, textOf } from './values.js'
 
 export type ToolCall = NonNullable<Message['toolCalls']>[number]
-export type Part = { text: string } | { call: ToolCall } | { result: Message }
+export type Part =
+  { text: string } | { reasoning: string } | { call: ToolCall } | { result: Message }
 
 const TEXT = new Set(['text', 'input_text', 'output_text', 'refusal'])
-const UNSPOKEN = /reasoning|thinking|^step-start$|^item_reference$/
-const CALL = /^(?:function|(?:\w+_)?(?:tool|function|mcp)[_-](?:call|use))$/
+const UNSPOKEN = /^(?:step-start|item_reference|source(?:-\w+)?)$/
+const CALL = /^(?:function|(?:\w+_)?(?:tool|function|mcp)[_-](?:call|use)|\w+_call)$/
 const RESULT = /(?:tool|function|call)[_-](?:result|response|output)$/
 const WRAPPED_RESULT = new Set(['json', 'text', 'error-json', 'error-text', 'content'])
 
@@ -15,7 +17,8 @@ const WRAPPED_RESULT = new Set(['json', 'text', 'error-json', 'error-text', 'con
 export function readPart(block: unknown): Part | undefined {
   if (!isFields(block)) return { text: textOf(block) ?? '' }
   const type = nameOf(block.type) ?? ''
-  if (UNSPOKEN.test(type) || block.thought === true) return undefined
+  if (isReasoningBlock(block)) return { reasoning: textOf(reasoningText(block)) ?? '' }
+  if (UNSPOKEN.test(type) || block.cachePoint) return undefined
   if (TEXT.has(type)) return { text: textOf(block.text ?? block.content ?? block.refusal) ?? '' }
   if (CALL.test(type)) return { call: readToolCall(block) }
   if (RESULT.test(type)) return { result: readToolResult(block) }
@@ -39,23 +42,49 @@ function readUntypedPart(block: Fields): Part {
 
 export function isToolPart(block: Fields): boolean {
   const type = nameOf(block.type) ?? ''
-  return CALL.test(type) || RESULT.test(type) || block.toolName !== undefined
+  const untyped =
+    block.toolName ?? block.functionResponse ?? block.function_response ?? block.toolResult
+  return CALL.test(type) || RESULT.test(type) || untyped !== undefined
+}
+
+/** The AI SDK's UI messages hold a call and its result in one block. */
+export function splitUiTool(block: unknown): unknown[] {
+  const { type, toolInvocation } = fieldsOf(block)
+  const tool = fieldsOf(toolInvocation ?? block)
+  if (!tool.toolCallId || !tool.state) return [block]
+  const named = {
+    toolCallId: tool.toolCallId,
+    toolName: tool.toolName ?? nameOf(type)?.replace(/^tool-/, ''),
+  }
+  const call = { ...named, type: 'tool-call', input: tool.input ?? tool.args }
+  const output = tool.output ?? tool.result ?? tool.errorText
+  if (output === undefined) return [call]
+  return [call, { ...named, type: 'tool-result', output, isError: tool.errorText !== undefined }]
 }
 
 export function readToolCall(value: unknown): ToolCall {
   const call = fieldsOf(value)
   const target = isFields(call.function) ? call.function : call
+  // A provider's own tool, such as `web_search_call`, is named by its type.
+  const builtIn = /^(?!function|tool)(\w+)_call$/.exec(nameOf(call.type) ?? '')?.[1]
   return {
     id: callIdOf(call),
-    name: nameOf(target.name ?? target.toolName) ?? '',
-    arguments: textOf(target.arguments ?? target.args ?? target.input) ?? '',
+    name: nameOf(target.name ?? target.toolName ?? builtIn) ?? '',
+    arguments: textOf(target.arguments ?? target.args ?? target.input ?? target.action) ?? '',
   }
 }
 
 function readToolResult(block: Fields): Message {
   const result = block.response ?? block.output ?? block.result ?? block.content
   const name = nameOf(block.name ?? block.toolName)
-  return { role: 'tool', content: resultText(result) ?? '', toolCallId: callIdOf(block), name }
+  const content = resultText(result) ?? ''
+  return { role: 'tool', content, toolCallId: callIdOf(block), name, ...failureOf(block) }
+}
+
+export function failureOf(result: Fields): Pick<Message, 'isError'> {
+  const isFlagged = result.is_error === true || result.isError === true || result.status === 'error'
+  const isTyped = /^error-(?:text|json)$/.test(nameOf(fieldsOf(result.output).type) ?? '')
+  return isFlagged || isTyped ? { isError: true } : {}
 }
 
 function callIdOf(block: Fields): string | undefined {
@@ -68,7 +97,7 @@ export function resultText(result: unknown): string | undefined {
   const value = decoded(result)
   if (typeof value === 'string') return textOf(value)
   if (Array.isArray(value) && value.length > 0 && value.every(isTextBlock)) {
-    return value.map((block) => textOf(fieldsOf(block).text)).join('\n')
+    return value.map((block) => textOf(block.text ?? block.json)).join('\n')
   }
   const fields = fieldsOf(value)
   if (WRAPPED_RESULT.has(nameOf(fields.type) ?? '') && 'value' in fields) {
@@ -78,8 +107,11 @@ export function resultText(result: unknown): string | undefined {
   return textOf(message.tool_call_id && 'content' in message ? message.content : result)
 }
 
-function isTextBlock(block: unknown): boolean {
-  return isFields(block) && block.type === 'text' && typeof block.text === 'string'
+function isTextBlock(block: unknown): block is Fields {
+  if (!isFields(block)) return false
+  // Bedrock names a block by its only key.
+  if (Object.keys(block).length === 1) return 'json' in block || typeof block.text === 'string'
+  return TEXT.has(nameOf(block.type) ?? '') && typeof block.text === 'string'
 }
 
 /** LangChain serializes as `{lc, id, kwargs}` or `{type, data}`. */

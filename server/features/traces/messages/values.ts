@@ -1,4 +1,5 @@
-import { isSafeNumber, LosslessNumber, parse, stringify } from 'lossless-json'
+import { isSafeNumber, LosslessNumber, parse } from 'lossless-json'
+import { stringifyLongIntegers } from '../../../contract/long-integers.js'
 
 export type Fields = Record<string, unknown>
 
@@ -47,7 +48,7 @@ export function listOf(value: unknown): unknown[] {
 /** Text as it is and other values as JSON, with stand-ins for what PostgreSQL refuses. */
 export function textOf(value: unknown): string | undefined {
   if (value === undefined || value === null) return undefined
-  if (typeof value !== 'string') return stringify(value)
+  if (typeof value !== 'string') return stringifyLongIntegers(value)
   return value.toWellFormed().replaceAll('\0', '\u2400')
 }
 

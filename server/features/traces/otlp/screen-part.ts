@@ -1,7 +1,9 @@
+import { joinStream } from '../messages/streams/join-stream.js'
 import { maskStrings } from '../screen.js'
 import type { Attributes, AttributeValue, TracePart } from './span.js'
 
 const USER = '[user]'
+const OUTPUT_KEY = /(?:output|completion|response)(?:\.(?:value|text|messages))?$/
 const DIGITS = /^\d{7,19}$/
 const USER_FIELD = /(user[\w.-]{0,20}\\*"\s{0,4}:\s{0,4})(\\*")?([^"\\,}]{1,256})/gi
 
@@ -79,9 +81,19 @@ export function maskPart(part: TracePart, { mask, userId, userKeys }: Masking): 
       const isId = typeof value !== 'object' && String(value).trim() === userId
       if (userKeys.includes(key) || (isId && /user/i.test(key))) return [key, USER]
       const isDigits = typeof value !== 'object' && DIGITS.test(String(value))
-      return [key, isDigits ? digits(key, value) : body(value)]
+      if (isDigits) return [key, digits(key, value)]
+      return [key, OUTPUT_KEY.test(key) ? output(value) : body(value)]
     })
     return Object.fromEntries(entries)
+  }
+
+  /** A stream can split an address between chunks. Then only the joined message is kept. */
+  function output(value: AttributeValue): AttributeValue {
+    const masked = body(value)
+    const joined = joinStream(masked)
+    if (!joined) return masked
+    const whole = JSON.stringify(maskStrings(joinStream(value) ?? joined, text))
+    return whole === JSON.stringify(joined) ? masked : whole
   }
 
   /** Only its key tells a bare phone number from a count or an order number. */

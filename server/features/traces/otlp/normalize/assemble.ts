@@ -14,6 +14,7 @@ import { replyText } from './shapes/app-text.js'
 import { byTime, type SpanNode, spanTree } from './span-tree.js'
 import { buildSteps } from './steps.js'
 import { readStructuredAnswers } from './structured-answer.js'
+import { turnReasoning } from './turn-reasoning.js'
 import { withoutUnknowns } from '../../messages/values.js'
 
 const LONGEST_LATENCY_MS = 2e9
@@ -60,6 +61,7 @@ export function normalize(traceId: string, parts: StoredPart[], hints: Hints = {
     tokens,
     details: withoutUnknowns({
       ...request,
+      reasoning: turnReasoning(leadingUp, sinceQuestion, app.output),
       rootInput: app.input,
       rootOutput: app.output,
       truncated: truncated || undefined,

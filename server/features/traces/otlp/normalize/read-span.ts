@@ -2,6 +2,7 @@ import type { LogRecord, Span } from '../span.js'
 import { DIALECTS } from './dialects/index.js'
 import type { Reading } from './reading.js'
 import { readRequest, readResponse } from './shapes/bodies.js'
+import { isControlFlow } from '../../messages/control-flow.js'
 import { readDocuments } from '../../messages/documents.js'
 import { isBrokenJson, plainMessage } from '../../messages/messages.js'
 import { readTranscript } from './shapes/printed.js'
@@ -17,6 +18,7 @@ export function readSpan(span: Span, logs: LogRecord[]): Reading {
   }
   reading.kind ??= looksLikeModelCall(reading) ? 'model' : 'other'
   reading.error ??= errorOf(span)
+  if (reading.error && threwControlFlow(span, reading.error)) reading.error = undefined
   reading.compacted ??= flagOf(span.attributes['tellback.compacted'])
   reading.fallback ??= flagOf(span.attributes['tellback.fallback'])
   if (reading.kind === 'tool') reading.name ??= nameOf(span.name.replace(/^execute_tool /, ''))
@@ -44,6 +46,11 @@ function errorOf({ error, events, attributes }: Span): string | undefined {
   if (error === undefined) return textOf(attributes['error.type'])
   const thrown = events.findLast(({ name }) => name === 'exception')?.attributes
   return textOf(error || thrown?.['exception.message'] || attributes['error.type'] || 'Error')
+}
+
+function threwControlFlow({ events, attributes }: Span, error: string): boolean {
+  const thrown = events.findLast(({ name }) => name === 'exception')?.attributes
+  return [error, thrown?.['exception.type'], attributes['error.type']].some(isControlFlow)
 }
 
 function addRequest(reading: Reading, hasDropped: boolean): void {

@@ -2,6 +2,7 @@ import type { Message } from '../../../../contract/messages.js'
 import type { Step } from '../../../../contract/traces.js'
 import { readReply } from '../../turns.js'
 import { replyText } from './shapes/app-text.js'
+import { agentsOf } from './agents.js'
 import { pairTools } from './pair-tools.js'
 import { resultText } from '../../messages/parts.js'
 import type { SpanNode } from './span-tree.js'
@@ -19,9 +20,15 @@ interface Turn {
 /** One step a span, and one for each tool call that only the messages tell of. */
 export function buildSteps(nodes: SpanNode[], turn: Turn): Step[] {
   const steps = new Map<SpanNode | undefined, Step>()
+  const agents = agentsOf(nodes)
   for (const node of nodes) {
     const depth = (steps.get(node.parent)?.depth ?? -1) + 1
-    steps.set(node, { ...contentOf(node, turn), ...timingOf(node, turn), depth })
+    steps.set(node, {
+      ...contentOf(node, turn),
+      ...timingOf(node, turn),
+      depth,
+      agent: agents.get(node),
+    })
   }
   const answering = steps.get(turn.answering)
   const asked = new Map(nodes.map((node) => [node, toolsAskedBy(node)]))

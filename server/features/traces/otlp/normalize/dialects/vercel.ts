@@ -26,13 +26,17 @@ function read({ attributes }: Span): Reading {
   }
   const content = given['response.text'] ?? given['response.object'] ?? given['result.text']
   const toolCalls = given['response.toolCalls'] ?? given['result.toolCalls']
+  const reasoning = given['response.reasoning']
   const settings = Object.entries(under(given, 'settings.')).filter(([key]) => !key.includes('.'))
   return {
     kind,
     name: kind === 'other' ? nameOf(given['telemetry.functionId']) : undefined,
     input: given['prompt.messages'] ?? given.prompt,
     output: content,
-    reply: (content ?? toolCalls) ? readMessage({ content, toolCalls }, 'assistant') : undefined,
+    reply:
+      (content ?? toolCalls)
+        ? readMessage({ content, toolCalls, reasoning }, 'assistant')
+        : undefined,
     requestedModel: nameOf(given['model.id']),
     servedModel: nameOf(given['response.model']),
     provider: nameOf(given['model.provider'])?.split('.')[0],

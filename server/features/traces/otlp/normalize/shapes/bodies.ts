@@ -1,8 +1,9 @@
 import type { Reading } from '../reading.js'
-import { decoded, fieldsOf, isFields, listOf, nameOf } from '../../../messages/values.js'
+import { decoded, fieldsOf, fill, isFields, listOf, nameOf } from '../../../messages/values.js'
 import { plainMessage, readInstructions, readMessages } from '../../../messages/messages.js'
 import { readParameters, readToolDefinitions } from './parameters.js'
 import { withoutLangChainWrapper } from '../../../messages/parts.js'
+import { joinStream } from '../../../messages/streams/join-stream.js'
 import { readProviderUsage } from './usage.js'
 
 /** A request to a model: a list of messages, or the body that holds one. */
@@ -28,6 +29,8 @@ export function readRequest(value: unknown): Reading {
 /** A model's response: messages, or the body that holds them. Only the first choice is read. */
 export function readResponse(value: unknown): Reading {
   const response = decoded(value)
+  const joined = joinStream(response)
+  if (joined) return { ...endingOf(response), reply: [joined] }
   const body = fieldsOf(response)
   const choices = body.choices ?? body.candidates ?? body.generations
   const choice = fieldsOf(listOf(choices ?? response).flat()[0])
@@ -51,10 +54,20 @@ export function readResponse(value: unknown): Reading {
       choice.finish_reason ??
         choice.finishReason ??
         choice.stop_reason ??
+        body.stopReason ??
         ending.finish_reason ??
         ending.stop_reason ??
         fieldsOf(body.incomplete_details).reason ??
         (body.object === 'response' && body.status === 'completed' ? 'stop' : undefined),
     ),
   }
+}
+
+/** A stream's last chunks say why it ended and what it used. */
+function endingOf(chunks: unknown): Reading {
+  const last = listOf(chunks).slice(-2).filter(isFields).toReversed()
+  return last.reduce<Reading>(
+    (known, chunk) => fill(known, readResponse(chunk.response ?? chunk)),
+    {},
+  )
 }

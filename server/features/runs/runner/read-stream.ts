@@ -1,37 +1,36 @@
-import { createParser } from 'eventsource-parser'
 import * as z from 'zod'
-import type { Reply } from '../../../../contract/cases.js'
-import type { ReplyPaths } from '../../../../contract/targets.js'
-import { jsonObjectIn, parsedOrText, readToolCalls } from '../../../datasets/index.js'
-import { TargetError } from '../call-target.js'
-import { valueAt } from '../read-reply.js'
-import { dataStreamChunks, isDataStream, uiMessages } from './ai-sdk.js'
-import { chatChunks } from './chat-chunks.js'
-import { responseEvents } from './response-events.js'
-import { brokeOff, reportedError } from './stream-format.js'
+import type { Reply } from '../../../contract/cases.js'
+import type { ReplyPaths } from '../../../contract/targets.js'
+import { jsonObjectIn, readToolCalls } from '../../datasets/index.js'
+import {
+  chatChunks,
+  dataStreamChunks,
+  DONE,
+  eventOf,
+  isDataStream,
+  isReasoningEvent,
+  responseEvents,
+  serverSentEvents,
+  type StreamEvent,
+  uiMessages,
+} from '../../traces/index.js'
+import { TargetError } from './call-target.js'
+import { valueAt } from './read-reply.js'
 
 const FORMATS = [chatChunks, responseEvents, uiMessages]
-const DONE = '[DONE]'
-const REASONING = /reasoning|thinking|thought/i
 
 const UNKNOWN =
   'The reply is an event stream of an unknown kind. Set answerPath to where the text is in each event, such as delta.text, or to . if each event is plain text.'
 
-/** `data` is parsed if it is JSON. Anything else stays as it was sent, as the token "30" must. */
-export interface StreamEvent {
-  name?: string
-  data: unknown
+const brokeOff = () => new TargetError('The stream broke off before its end.', {})
+
+function reportedError(said: unknown): TargetError {
+  const text = typeof said === 'string' ? said : JSON.stringify(said)
+  return new TargetError(`The stream reported an error: ${text}`, {})
 }
 
-function eventOf(text: string, name?: string): StreamEvent {
-  return { name, data: /^\s*["{]|^\s*\[\s*\{/.test(text) ? parsedOrText(text) : text }
-}
-
-function serverSentEvents(body: string): StreamEvent[] {
-  const events: StreamEvent[] = []
-  const parser = createParser({ onEvent: ({ data, event }) => events.push(eventOf(data, event)) })
-  // Some servers leave out the blank line after their last event.
-  parser.feed(`${body}\n\n`)
+function wholeEvents(body: string): StreamEvent[] {
+  const events = serverSentEvents(body)
   const last = events.at(-1)?.data
   if (typeof last === 'string' && last !== DONE && !/[\r\n]$/.test(body)) throw brokeOff()
   return events
@@ -39,9 +38,13 @@ function serverSentEvents(body: string): StreamEvent[] {
 
 /** Undefined if the reply is no stream. Apps often send one under another content type. */
 export function eventsIn(body: string, contentType: string): StreamEvent[] | undefined {
-  if (isDataStream(body)) return dataStreamChunks(body).map((data) => ({ data }))
+  if (isDataStream(body)) {
+    const chunks = dataStreamChunks(body)
+    if (!chunks) throw brokeOff()
+    return chunks.map((data) => ({ data }))
+  }
   if (contentType.includes('event-stream') || /^(?:event:.*\r?\n)?data: ?\{/.test(body)) {
-    return serverSentEvents(body)
+    return wholeEvents(body)
   }
   // JSON lines, as `toReadableStream` of the openai package writes.
   const lines = body.split('\n').filter((line) => line.trim() !== '')
@@ -59,10 +62,7 @@ function refuseError({ name, data }: StreamEvent): void {
 }
 
 function readByPaths(events: StreamEvent[], { answerPath, toolCallsPath }: ReplyPaths) {
-  const spoken = events.filter(({ name = '', data }) => {
-    const { type } = anyEvent.parse(data)
-    return data !== DONE && !REASONING.test(name) && !REASONING.test(String(type))
-  })
+  const spoken = events.filter((event) => event.data !== DONE && !isReasoningEvent(event))
   const valuesAt = (path?: string) =>
     path ? spoken.map(({ data }) => valueAt(data, path)).filter((value) => value != null) : []
   const toolCalls = valuesAt(toolCallsPath).flatMap((value) => {
@@ -78,19 +78,22 @@ export function readStream(events: StreamEvent[], paths: ReplyPaths): Reply {
   events.forEach(refuseError)
   const sent = events.map(({ data }) => data)
   const known = FORMATS.find(({ knows }) => sent.some(knows))?.read(sent)
+  if (known?.isAborted) throw brokeOff()
+  if (known?.error) throw reportedError(known.error)
   if (known && !known.isFinished && sent.at(-1) !== DONE) throw brokeOff()
   if (!known && !paths.answerPath) throw new TargetError(UNKNOWN)
 
+  const knownCalls = known?.calls.flatMap((call) => readToolCalls([call]) ?? []) ?? []
   // A known stream may carry its answer or its calls in events of the app's own.
   const { pieces, toolCalls } = readByPaths(events, {
     answerPath: known?.text ? undefined : paths.answerPath,
-    toolCallsPath: known?.toolCalls.length ? undefined : paths.toolCallsPath,
+    toolCallsPath: knownCalls.length > 0 ? undefined : paths.toolCallsPath,
   })
   if (!known && pieces.length === 0 && toolCalls.length === 0) {
     throw new TargetError(`No event of the stream has text at ${paths.answerPath}.`)
   }
   return {
     text: known?.text || pieces.join(''),
-    toolCalls: [...(known?.toolCalls ?? []), ...toolCalls],
+    toolCalls: [...knownCalls, ...toolCalls],
   }
 }

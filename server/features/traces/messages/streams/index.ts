@@ -1,0 +1,5 @@
+export { dataStreamChunks, isDataStream, uiMessages } from './ai-sdk.js'
+export { chatChunks, spokenText } from './chat-chunks.js'
+export { DONE, eventOf, serverSentEvents, type StreamEvent } from './events.js'
+export { isReasoningEvent } from './own-events.js'
+export { responseEvents } from './response-events.js'
