@@ -187,7 +187,7 @@ export const strings = defineStrings({
         columns:
           '请在下方选择各列的含义。需要“消息列表”，或“问题”和“回答”，或“对话 ID”“角色”和“内容”。',
         empty: '文件中没有数据。',
-        workbook: '无法读取此工作簿。请另存为 CSV，或 50 MB 以内且无密码的 .xlsx。',
+        workbook: '无法读取此工作簿。请另存为 CSV，或无密码、解压后不超过 200 MB 的 .xlsx。',
         broken: message,
       })[code],
   },

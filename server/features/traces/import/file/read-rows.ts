@@ -83,6 +83,9 @@ export async function* readRows(
   if (/\.(?:xls|xlsb|ods|numbers)$/i.test(source.name)) {
     throw new FileError('workbook', 'Save this workbook as .xlsx or CSV, and import that.')
   }
+  if (/\.zip$/i.test(source.name)) {
+    throw new FileError('broken', 'Unpack the archive, and import a file from it.')
+  }
   const text = readText(source, encoding, onBytes)
   const isWorkbook = /\.xls[xm]$/i.test(source.name)
   const rows = isWorkbook ? xlsxRows(source, choices) : textRows(source.name, text, choices)

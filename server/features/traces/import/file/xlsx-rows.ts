@@ -2,7 +2,8 @@ import { readColumns, type ColumnChoices } from './columns.js'
 import { FileError, type FileRow, type Source } from './source.js'
 import { findHeader, MOST_TITLE_LINES, rowReader } from './table-rows.js'
 
-const LARGEST_WORKBOOK = 50_000_000
+const LARGEST_WORKBOOK = 200_000_000
+const TOO_LARGE = 'The workbook unpacks to over 200 MB. Save it as CSV, and import that.'
 
 /** A workbook cannot be streamed, so it is unpacked once for all readings. */
 const unpacked = new WeakMap<Source, ReturnType<typeof sheetsOf>>()
@@ -14,16 +15,34 @@ function textOf(value: unknown): string {
   return new Date(seconds * 1000).toISOString().slice(0, 19)
 }
 
+/**
+ * Packs the workbook's XML again, uncompressed. That bounds its size, and keeps the reader from
+ * starting a worker, which the console's content security policy forbids.
+ */
+async function inflated(source: Source): Promise<Uint8Array> {
+  const { unzipSync, zipSync } = await import('fflate')
+  const bytes = new Uint8Array(await new Response(source.stream()).arrayBuffer())
+  let size = 0
+  const parts = unzipSync(bytes, {
+    filter({ name, originalSize }) {
+      if (!/\.(?:xml|rels)$/.test(name)) return false
+      size += originalSize
+      if (size > LARGEST_WORKBOOK) throw new FileError('workbook', TOO_LARGE)
+      return true
+    },
+  })
+  return zipSync(parts, { level: 0 })
+}
+
 async function sheetsOf(source: Source) {
-  if (source.size > LARGEST_WORKBOOK) {
-    throw new FileError('workbook', 'The workbook is over 50 MB. Save it as CSV, and import that.')
-  }
+  if (source.size > LARGEST_WORKBOOK) throw new FileError('workbook', TOO_LARGE)
   const { default: readWorkbook } = await import('read-excel-file/universal')
-  const bytes = await new Response(source.stream()).arrayBuffer()
   try {
+    const bytes = (await inflated(source)).buffer as ArrayBuffer
     const sheets = await readWorkbook(bytes, { trim: false, parseNumber: (written) => written })
     return sheets.map(({ sheet, data }) => ({ sheet, rows: data.map((row) => row.map(textOf)) }))
-  } catch {
+  } catch (error) {
+    if (error instanceof FileError) throw error
     const advice = 'Save it as .xlsx with no password, or as CSV.'
     throw new FileError('workbook', `The workbook cannot be opened. ${advice}`)
   }
