@@ -97,6 +97,8 @@ const traceDetails = z
     contextLength: count,
     compacted: z.boolean(),
     fallback: z.boolean(),
+    /** The user had this answer written again. */
+    regenerated: z.boolean(),
     error: z.string(),
     /** What the app itself was called with and returned. */
     rootInput: jsonText,

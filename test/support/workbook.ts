@@ -21,16 +21,21 @@ function sheetXml(rows: unknown[][]) {
 /** An .xlsx file of these sheets. A cell is text, a number, a date or null. */
 export function workbook(sheets: Record<string, unknown[][]>): Buffer {
   const names = Object.keys(sheets)
-  const listed = names.map((name, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="s${at}"/>`)
+  const listed = names.map(
+    (name, at) => `<sheet name="${name}" sheetId="${at + 1}" r:id="s${at}"/>`,
+  )
   const links = names.map(
-    (_, at) => `<Relationship Id="s${at}" Type="${LINKS}/worksheet" Target="worksheets/${at}.xml"/>`,
+    (_, at) =>
+      `<Relationship Id="s${at}" Type="${LINKS}/worksheet" Target="worksheets/${at}.xml"/>`,
   )
   links.push(`<Relationship Id="styles" Type="${LINKS}/styles" Target="styles.xml"/>`)
   const parts = {
     'xl/workbook.xml': `<workbook ${MAIN} xmlns:r="${LINKS}"><sheets>${listed.join('')}</sheets></workbook>`,
     'xl/_rels/workbook.xml.rels': `<Relationships>${links.join('')}</Relationships>`,
     'xl/styles.xml': `<styleSheet ${MAIN}><cellXfs><xf numFmtId="0"/><xf numFmtId="22"/></cellXfs></styleSheet>`,
-    ...Object.fromEntries(names.map((name, at) => [`xl/worksheets/${at}.xml`, sheetXml(sheets[name])])),
+    ...Object.fromEntries(
+      names.map((name, at) => [`xl/worksheets/${at}.xml`, sheetXml(sheets[name])]),
+    ),
   }
   const files = Object.entries(parts).map(([path, xml]) => [path, strToU8(xml)])
   return Buffer.from(zipSync(Object.fromEntries(files)))

@@ -81,6 +81,7 @@ export function isSameRequest(first: TurnTrace, second: TurnTrace): boolean {
 /** Whether the next trace is another answer to this trace's question. */
 export function isRegenerated({ trace, next, events }: Turn): boolean {
   if (!trace || !next || trace.question !== next.question) return false
+  if (trace.details.regenerated) return true
   return isSameRequest(trace, next) || events.some(({ type }) => type === 'regenerate')
 }
 

@@ -97,13 +97,20 @@ ten,Still?,Yes.,FALSE,,odd itch,`
   expect(traces.flatMap(({ scores }) => scores)).toContainEqual(
     expect.objectContaining({ name: 'resolved', value: 0 }),
   )
-  expect(JSON.stringify([traces, await Promise.all(stored.map(({ id }) => votes(id)))])).not.toContain('itch')
+  expect(
+    JSON.stringify([traces, await Promise.all(stored.map(({ id }) => votes(id)))]),
+  ).not.toContain('itch')
 })
 
 test("every sheet of a workbook is read or named, with dates in the user's zone", async () => {
   const file = workbook({
     Notes: [['Read me']],
-    May: [['Chats'], [], ['id', 'question', 'answer', 'date'], [41, 'Q', 'A', new Date('2026-05-03T10:07Z')]],
+    May: [
+      ['Chats'],
+      [],
+      ['id', 'question', 'answer', 'date'],
+      [41, 'Q', 'A', new Date('2026-05-03T10:07Z')],
+    ],
     June: [['question', 'answer', 'thumbs'], [], ['R', null, 0], [null, 'B']],
   })
   expect(await preview('a.xlsx', file)).toMatchObject({
@@ -133,7 +140,11 @@ test("Dify's rows are turns in time order, and an admin's thumb is no vote", asy
     feedback_source: source,
     message_date: `2026-12-20 10:0${minute}:00`,
   })
-  const rows = [row('d2', 2, 'admin', '👍'), row('d1', 0, 'user', '👍'), row('d2', 2, 'user', '👎', 'Wrong')]
+  const rows = [
+    row('d2', 2, 'admin', '👍'),
+    row('d1', 0, 'user', '👍'),
+    row('d2', 2, 'user', '👎', 'Wrong'),
+  ]
   expect(await load('a.json', { export_info: {}, feedback_data: rows })).toMatchObject({
     product: 'Dify',
     traces: 2,
@@ -167,7 +178,13 @@ test("ChatGPT's branches are all kept, each with the history that it had", async
     u3: node('a3', 'user', 'How tall?'),
     a4: node('u3', 'assistant', 'Ten metres.', { metadata: { model_slug: 'large' } }),
   }
-  const chat = { id: 'gpt', title: 'Vines', mapping, current_node: 'a4', default_model_slug: 'auto' }
+  const chat = {
+    id: 'gpt',
+    title: 'Vines',
+    mapping,
+    current_node: 'a4',
+    default_model_slug: 'auto',
+  }
   expect(await load('a.json', [chat])).toMatchObject({ traces: 4, faults: [] })
   const [first, second, third] = await Promise.all(['gpt:1', 'gpt:2', 'gpt:3'].map(trace))
   expect([first.answer, kinds(first)]).toEqual(['Moss.', ['regenerate']])
@@ -211,7 +228,8 @@ test.each(['messages', 'messagesTree'])("LibreChat's %s keep votes and retries",
 })
 
 test("Open WebUI's chats and evaluations lose their folded blocks and keep their votes", async () => {
-  const call = 'name="frost" arguments="&quot;{\\&quot;day\\&quot;:1}&quot;" result="&quot;none&quot;"'
+  const call =
+    'name="frost" arguments="&quot;{\\&quot;day\\&quot;:1}&quot;" result="&quot;none&quot;"'
   const content = `<details type="reasoning"><summary>Hm</summary>Cold.</details>
 <details type="tool_calls" ${call}></details>\nIn May.`
   const vote = { rating: -1, comment: 'Too late' }
@@ -248,13 +266,32 @@ test("LangSmith's runs are one trace of their thread, with its feedback", async 
     ...more,
   })
   const asked = { type: 'human', content: 'Is yew safe?' }
-  const kwargs = (type, content) => ({ lc: 1, type: 'constructor', id: [type], kwargs: { content } })
+  const kwargs = (type, content) => ({
+    lc: 1,
+    type: 'constructor',
+    id: [type],
+    kwargs: { content },
+  })
   const generations = [[{ text: 'Yes.', message: kwargs('AIMessage', 'Yes.') }]]
   const runs = [
     run('find', 'retriever', 1, { query: 'yew' }, { documents: [{ page_content: 'Toxic.' }] }),
     run('facts', 'tool', 2, { name: 'yew' }, null, { error: 'Timeout' }),
-    run('chat', 'llm', 3, { messages: [[kwargs('HumanMessage', 'Is yew safe?')]] }, { generations }, { prompt_tokens: 12, completion_tokens: 2 }),
-    run('ls', 'chain', 0, { messages: [asked] }, { messages: [asked, { type: 'ai', content: 'Yes.' }] }, { feedback_stats: { user_score: { n: 1, avg: 0, comments: ['It is not'] } } }),
+    run(
+      'chat',
+      'llm',
+      3,
+      { messages: [[kwargs('HumanMessage', 'Is yew safe?')]] },
+      { generations },
+      { prompt_tokens: 12, completion_tokens: 2 },
+    ),
+    run(
+      'ls',
+      'chain',
+      0,
+      { messages: [asked] },
+      { messages: [asked, { type: 'ai', content: 'Yes.' }] },
+      { feedback_stats: { user_score: { n: 1, avg: 0, comments: ['It is not'] } } },
+    ),
   ]
   await load('runs.jsonl', runs.map((one) => JSON.stringify(one)).join('\n'))
   expect(await trace('ls')).toMatchObject({

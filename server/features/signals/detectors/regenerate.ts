@@ -6,7 +6,8 @@ const clicked = reported('regenerate')
 export const regenerate: Detector = (turn, circumstances) => {
   const { trace, next } = turn
   const click = clicked(turn, circumstances)
-  if (!trace || !next || !isSameRequest(trace, next)) return click
-  const verified = next.verified || Boolean(click?.verified)
+  const isRepeated = trace && next && isSameRequest(trace, next)
+  if (!isRepeated && !trace?.details.regenerated) return click
+  const verified = Boolean((isRepeated ? next : trace)?.verified || click?.verified)
   return { verified, evidence: click?.evidence ?? { code: 'same_request' } }
 }

@@ -12,7 +12,7 @@ import { decoded } from '../messages/values.js'
 import { readOutput } from '../sent-exchange.js'
 import { plainName } from './file/columns.js'
 import { checked, RowFault } from './row-fault.js'
-import { dropFromHistory } from './replaced-turns.js'
+import { dropFromHistory, markRegenerated } from './replaced-turns.js'
 import { readFeedback, splitVoters, type ImportedVote } from './thumbs.js'
 import type { TimeReader } from './times.js'
 
@@ -178,5 +178,6 @@ export function readChat({ layout, rows }: ImportGroup, { times, thumbsScale }: 
     }
   }
   dropFromHistory(draft, replaced)
+  if (replaced.size > 0) markRegenerated(draft)
   return imported
 }

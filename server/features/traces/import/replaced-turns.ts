@@ -10,3 +10,15 @@ export function dropFromHistory(draft: ChatDraft, replaced: Set<TurnDraft>): voi
     if (replaced.has(turn)) dropped += draft.chat.splice(turn.historyLength, length).length
   }
 }
+
+/** Of the answers to one question at one point of a chat, all but the latest were regenerated. */
+export function markRegenerated({ turns }: ChatDraft): void {
+  const earlier = new Map<string, TurnDraft>()
+  const timeOf = ({ startedAt }: TurnDraft) => Number(startedAt ?? 0)
+  for (const turn of turns.toSorted((one, other) => timeOf(one) - timeOf(other))) {
+    const request = `${turn.historyLength} ${turn.question}`
+    const before = earlier.get(request)
+    if (before) before.details = { ...before.details, regenerated: true }
+    earlier.set(request, turn)
+  }
+}
