@@ -109,7 +109,7 @@ async function runImport(path: string, flags: Flags): Promise<void> {
     console.error(printable(`Line ${line}: ${warning}`))
   if (result.faultCount === 0) return
   for (const { line, reason } of result.faults) console.error(printable(`Line ${line}: ${reason}`))
-  console.error(`Rows left out: ${result.faultCount}.`)
+  console.error(`Rows left out: ${result.leftOut}.`)
   process.exitCode = 1
 }
 
@@ -140,6 +140,12 @@ function printSummary(result: ImportResult, { preview, timeZone }: Flags): void 
   console.log(
     preview ? `Nothing was stored. The first rows hold ${counts}.` : `Imported ${counts}.`,
   )
+  const { added, unchanged, changed, leftOut, removed } = result
+  const fresh = preview ? 'new' : 'added'
+  console.log(`${added} ${fresh}, ${unchanged} already there, ${changed} changed, ${leftOut} left out.`)
+  if (removed > 0) console.log(`Removed ${counted(removed, 'trace')} of this file's earlier reading.`)
+  const unread = result.columns.flatMap(({ header, readAs }) => (header && !readAs ? header : []))
+  if (unread.length > 0) console.log(printable(`Columns not read: ${unread.join(', ')}.`))
   if (result.usedTimeZone) {
     console.log(`Times with no zone were read in ${timeZone}. Choose another with --time-zone.`)
   }

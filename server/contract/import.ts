@@ -60,6 +60,8 @@ export type ImportLayout = z.infer<typeof importLayout>
 /** Every cell is text, and a nested value is its JSON, so that no number is rounded on the way. */
 const importRow = z.object({
   line: z.int(),
+  /** How many rows of the file began on this line before it. */
+  nth: z.int().optional(),
   cells: z.partialRecord(importField, z.string()),
   segments: z.record(z.string(), z.string()).default({}),
   /** Score and outcome columns, by the score's name. */
@@ -75,6 +77,8 @@ const importGroup = z.object({
 export type ImportGroup = z.infer<typeof importGroup>
 
 export const importBatch = z.object({
+  /** Batches with one checksum are one import, and a row sent again corrects the row on its line. */
+  file: z.object({ name: z.string().max(256), checksum: z.string().min(1).max(128) }).optional(),
   groups: z.array(importGroup).min(1).max(500),
   dateOrder: z.enum(['dmy', 'mdy']).optional(),
   /** For times that name no zone. */
@@ -86,7 +90,9 @@ export const importBatch = z.object({
 })
 export type ImportBatch = z.infer<typeof importBatch>
 
-const importFault = z.object({ line: z.int(), reason: z.string() })
+const importFault = z.object({ line: z.int(), reason: z.string(),
+ /** How many rows it leaves out, if more than one. */
+ rows: z.int().optional() })
 export type ImportFault = z.infer<typeof importFault>
 
 const importSample = z.object({
@@ -99,10 +105,22 @@ const importSample = z.object({
 })
 export type ImportSample = z.infer<typeof importSample>
 
-export const importReply = z.object({
+const importCounts = z.object({
+  /** What the rows hold, whether new or not. */
   traces: z.int(),
   votes: z.int(),
   scores: z.int(),
+  /** Each trace is one of these three, and so is each row of a file of scores. */
+  added: z.int(),
+  unchanged: z.int(),
+  changed: z.int(),
+})
+export type ImportCounts = z.infer<typeof importCounts>
+
+export const importReply = importCounts.extend({
+  /** Traces that an earlier reading of the same rows made, and this one does not. */
+  removed: z.int(),
+  importId: z.int().nullable(),
   /** Whether some time was read in `timeZone`. */
   usedTimeZone: z.boolean(),
   faults: z.array(importFault),
@@ -110,3 +128,29 @@ export const importReply = z.object({
   samples: z.array(importSample),
 })
 export type ImportReply = z.infer<typeof importReply>
+
+export const importPage = z.object({
+  imports: z.array(
+    z.object({
+      id: z.int(),
+      name: z.string(),
+      actor: z.string(),
+      importedAt: z.iso.datetime(),
+      traces: z.int(),
+      /** Of a file of scores alone. */
+      scores: z.int(),
+    }),
+  ),
+  nextCursor: z.string().nullable(),
+})
+export type ImportPage = z.infer<typeof importPage>
+
+export const importRemoval = z.object({
+  traces: z.int(),
+  scores: z.int(),
+  /** Kept, because they have a label or a case. */
+  labelled: z.int(),
+  /** Kept, because another import or the app brought them too. */
+  shared: z.int(),
+})
+export type ImportRemoval = z.infer<typeof importRemoval>

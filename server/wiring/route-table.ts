@@ -14,7 +14,7 @@ import {
   rateRoutes,
   topicRoutes,
 } from '../features/monitor/index.js'
-import { maskingRoutes, privacyRoutes } from '../features/privacy/index.js'
+import { dropTraces, maskingRoutes, privacyRoutes } from '../features/privacy/index.js'
 import {
   queueRoutes,
   rankingRoutes,
@@ -56,7 +56,8 @@ export function routeTable(context: Context, services: Services): Route[] {
     Traces: [
       ...traceRoutes(context, storeTraces, screenFor),
       ...otlpRoutes(context, screenFor),
-      ...importRoutes(context, services),
+      ...importRoutes(context, {
+ ...services, dropTraces: (sql, keys) => dropTraces(sql, keys, context.clock.now()) }),
       ...browseRoutes(context, screenFor),
     ],
     Signals: signalRoutes(context, requeue),

@@ -1,3 +1,4 @@
+export { dropTraces } from './drop-traces.js'
 export { maskingRoutes } from './masking/routes.js'
 export { screenProvider } from './masking/screen-provider.js'
 export { noteStragglers } from './retention/stragglers.js'

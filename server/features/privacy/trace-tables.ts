@@ -27,6 +27,7 @@ export const TRACE_TABLES = [
   { name: null, table: 'Outbox', column: 'traceKey' },
   { name: null, table: 'LangfuseScore', column: 'traceKey' },
   { name: null, table: 'Question', column: 'traceKey' },
+  { name: null, table: 'ImportedRow', column: 'traceKey' },
   { name: null, table: 'Sample', column: 'traceKey' },
   { name: null, table: 'Straggler', column: 'traceKey' },
 ]

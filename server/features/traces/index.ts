@@ -4,6 +4,7 @@ export { adoptConversations, findNeighbours, turnsBeside } from './neighbours.js
 export { pinnedTrace, pinTraces, type PinnedTrace } from './pin-traces.js'
 export { readHistories } from './read-histories.js'
 export { readSignals, readTrace } from './read-trace.js'
+export { dropUnusedHistory } from './unused-history.js'
 export { traceRoutes } from './routes.js'
 export { PRODUCTION, SAMPLE_PERIOD_MS } from './rows.js'
 export { traceStore, type StoreTraces } from './store-traces.js'

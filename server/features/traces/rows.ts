@@ -34,7 +34,9 @@ export function rowBuilder(secrets: Secrets) {
       const historyKeys = addChain(rows, scopeKey, chat.slice(0, last.historyLength))
       const tokensOf = tokenCounter(draft)
 
-      for (const turn of turns) {
+      for (const [index, turn] of turns.entries()) {
+        // Lists sort by time, so undated turns that arrive together lie a millisecond apart.
+        const arrivedAt = new Date(+now - (turns.length - 1 - index))
         const key = traceKeyOf(projectId, turn.id)
         const segments = turn.segments ?? {}
         const details = detailsOf(turn)
@@ -52,7 +54,7 @@ export function rowBuilder(secrets: Secrets) {
           startedAt: turn.startedAt ?? NO_START,
           historyLength: turn.historyLength,
           // A clock that runs ahead must not pin a trace to the top of the queue.
-          occurredAt: turn.startedAt && turn.startedAt < now ? turn.startedAt : now,
+          occurredAt: turn.startedAt && turn.startedAt < now ? turn.startedAt : arrivedAt,
           receivedAt: now,
           userHash: turn.userId ? userHashOf(secrets, projectId, turn.userId) : turn.userHash,
           systemKey,

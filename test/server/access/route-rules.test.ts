@@ -182,6 +182,7 @@ test("another project's ids reach nothing", async () => {
     keys: (await makeKey(['read'])).id,
     invitations: (await invite(owner, { role: 'viewer' })).id,
     queues: (await make('queues', { name: 'Ours', filter: {} })).id,
+    imports: (await make('imports', { groups: [{ layout: 'questions', rows: [{ line: 1, cells: { question: 'Ours?' } }] }] })).importId,
     members: members.viewer.id,
   }
   const bodies = {

@@ -113,7 +113,7 @@ test('a row never replaces a different one with its id, in one file or two', asy
   const first = await load('a.csv', 'id,question,answer\n7,First,A\n7,First,A\n7,Second,B')
   expect(first.faults).toEqual([{ line: 4, reason: expect.stringContaining('on line 2') }])
   const second = await load('b.csv', 'id,question,answer\n7,Third,C')
-  expect(second.faults).toEqual([{ line: 2, reason: expect.stringContaining('another question') }])
+  expect(second).toMatchObject({ added: 1, faults: [] })
   expect((await trace('7:1')).question).toBe('First')
 })
 

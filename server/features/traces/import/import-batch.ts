@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto'
 import type { Event } from '../../../contract/events.js'
 import type {
   ImportBatch,
@@ -6,21 +7,29 @@ import type {
   ImportReply,
   ImportSample,
 } from '../../../contract/import.js'
+import { actorOf } from '../../../platform/audit.js'
 import type { Context } from '../../../platform/context.js'
+import { inBatchTransaction } from '../../../platform/database/transaction.js'
+import type { Sql } from '../../../platform/database/types.js'
 import { parseJsonBody } from '../../../platform/http/json-body.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
-import { conversationKeyOf, traceKeyOf, userHashOf } from '../keys.js'
+import type { ProjectCaller } from '../../../platform/http/route.js'
+import { traceKeyOf } from '../keys.js'
 import { writeScores } from '../scores.js'
-import { screenScore, type Screen, type ScreenFor } from '../screen.js'
-import type { StoreTraces } from '../store-traces.js'
+import type { ScreenFor } from '../screen.js'
+import { traceWriter } from '../store-traces.js'
+import { entryMaker, type Read } from './entries.js'
+import { lockImports, releaseRows, type DropTraces } from './imports.js'
+import { placeEntries } from './place-entries.js'
+import { planChanges } from './plan-changes.js'
 import { readChat, type Imported, type Reading } from './read-chat.js'
 import { readLangfuseScore, readLangfuseTrace } from './read-langfuse.js'
 import { RowFault } from './row-fault.js'
-import type { ImportedVote } from './thumbs.js'
 import { timeReader } from './times.js'
 
 const SAMPLES = 5
 const SAMPLE_LENGTH = 200
+const LONGEST_TIME = 80
 
 const READERS = {
   conversations: readChat,
@@ -31,25 +40,31 @@ const READERS = {
   langfuse_scores: readLangfuseScore,
 }
 
+interface StoredVote {
+  index: number
+  traceKey: string
+  event: Event
+  verified: boolean
+}
+
 export interface ImportStores {
   screenFor: ScreenFor
-  storeTraces: StoreTraces
-  storeEvents(sender: { projectId: number }, events: ReturnType<typeof voteEvent>[]): Promise<void>
+  storeEvents(sender: { projectId: number }, events: StoredVote[]): Promise<void>
+  dropTraces: DropTraces
 }
 
-type Read = Imported & Pick<ImportGroup, 'layout'> & { line: number }
-
-function voteEvent(projectId: number, vote: ImportedVote, index: number) {
-  const event: Event = {
-    ...vote,
-    id: 'import',
-    type: 'vote',
-    voter: 'import',
-    revision: 0,
-    conversationId: undefined,
-  }
-  return { index, traceKey: traceKeyOf(projectId, vote.traceId), event, verified: true }
-}
+const OPEN_IMPORT = `
+  INSERT INTO "Import" ("projectId", checksum, name, actor, "importedAt") VALUES ($1, $2, $3, $4, $5)
+  ON CONFLICT ("projectId", checksum) DO UPDATE
+    SET name = EXCLUDED.name, actor = EXCLUDED.actor, "importedAt" = EXCLUDED."importedAt", removed = false
+  RETURNING id`
+const FIND_IMPORT = 'SELECT id FROM "Import" WHERE "projectId" = $1 AND checksum = $2'
+const RECORD_ROWS = `
+  INSERT INTO "ImportedRow"
+  SELECT DISTINCT ON ("traceKey", "scoreId") * FROM jsonb_populate_recordset(NULL::"ImportedRow", $1::jsonb)
+  ON CONFLICT ("importId", "traceKey", "scoreId") DO UPDATE
+    SET place = EXCLUDED.place, name = EXCLUDED.name, "answerDigest" = EXCLUDED."answerDigest",
+        "writtenTime" = EXCLUDED."writtenTime"`
 
 /** JSON inside a cell has not been through the body's checks of nesting, NUL and surrogates. */
 function storable(imported: Imported): Imported {
@@ -60,62 +75,31 @@ function storable(imported: Imported): Imported {
 
 function readGroup(group: ImportGroup, reading: Reading): Read | ImportFault {
   const { layout, rows } = group
-  const { line } = rows[0]
+  const writtenTimes = new Map<number, string>()
+  const read: Reading['times']['read'] = (row, cell = row.cells.time, ...more) => {
+    const time = reading.times.read(row, cell, ...more)
+    if (time && cell) writtenTimes.set(+time, cell.slice(0, LONGEST_TIME))
+    return time
+  }
   try {
-    return { ...storable(READERS[layout](group, reading)), layout, line }
+    const imported = READERS[layout](group, { ...reading, times: { ...reading.times, read } })
+    return { ...storable(imported), group, writtenTimes }
   } catch (error) {
     const isTooDeep = error instanceof RangeError || error instanceof HttpProblem
-    if (isTooDeep) return { line, reason: 'is nested too deeply' }
+    if (isTooDeep) return faultOf(group, 'is nested too deeply')
     if (!(error instanceof RowFault)) throw error
     const others =
       rows.length > 1 ? `. The ${rows.length} rows of its conversation are left out` : ''
-    return { line: error.line, reason: error.message + others }
+    return { ...faultOf(group, error.message + others), line: error.line }
   }
 }
 
-/** Two files may both number their rows from 1, and the second must not wipe out the first. */
-async function takenIds({ db }: Context, projectId: number, reads: Read[], screen: Screen) {
-  const turns = reads.flatMap((read) => read.draft?.turns.map((turn) => ({ read, turn })) ?? [])
-  const keyed = turns.map((one) => ({ ...one, key: traceKeyOf(projectId, one.turn.id) }))
-  const stored = await db.prisma.trace.findMany({
-    where: { key: { in: keyed.map(({ key }) => key) }, source: { not: 'browser' } },
-    select: { id: true, source: true, question: true },
-  })
-  const byKey = new Map(stored.map((trace) => [traceKeyOf(projectId, trace.id), trace]))
-  const taken = new Map<Read, string>()
-  for (const { read, turn, key } of keyed) {
-    const held = byKey.get(key)
-    if (!held) continue
-    if (held.source !== 'import') {
-      taken.set(read, `the trace ${turn.id} was already sent by your app, and is kept as it is`)
-    } else if (held.question && !read.layout.startsWith('langfuse')) {
-      if (held.question === screen.mask(turn.question ?? '')) continue
-      taken.set(read, `the trace ${turn.id} holds another question. Change or remove the row's id`)
-    }
-  }
-  return taken
+function faultOf({ rows }: ImportGroup, reason: string): ImportFault {
+  return { line: rows[0].line, reason, ...(rows.length > 1 && { rows: rows.length }) }
 }
 
-/** Ingest drops these without a word, and whoever imports a file should hear of it. */
-async function erasedRows({ db, secrets }: Context, projectId: number, reads: Read[]) {
-  const keysOf = ({ draft }: Read): string[] =>
-    (draft?.turns ?? []).flatMap(({ id, userId }) => [
-      traceKeyOf(projectId, id),
-      ...(userId ? [userHashOf(secrets, projectId, userId)] : []),
-      ...(draft?.conversationId
-        ? [conversationKeyOf(projectId, 'import', draft.conversationId)]
-        : []),
-    ])
-  const keyed = reads.map((read) => ({ read, keys: keysOf(read) }))
-  const { rows } = await db.pool.query<{ key: string }>(
-    'SELECT key FROM unnest($1::text[]) given(key) WHERE EXISTS (SELECT FROM "Tombstone" stone WHERE stone.key = given.key::uuid)',
-    [keyed.flatMap(({ keys }) => keys)],
-  )
-  const erased = new Set(rows.map(({ key }) => key))
-  return keyed.filter(({ keys }) => keys.some((key) => erased.has(key))).map(({ read }) => read)
-}
-
-function samplesOf({ line, draft, votes }: Read): ImportSample[] {
+function samplesOf({ group, draft, votes }: Read): ImportSample[] {
+  const { line } = group.rows[0]
   return (draft?.turns ?? []).map(({ id, startedAt, question, answer }) => ({
     line,
     id,
@@ -126,46 +110,72 @@ function samplesOf({ line, draft, votes }: Read): ImportSample[] {
   }))
 }
 
+/** A batch that names no file is an import by itself. */
+function fileOf({ file, groups }: ImportBatch) {
+  return file ?? { name: 'API', checksum: hash('sha256', JSON.stringify(groups)) }
+}
+
 export async function importBatch(
   context: Context,
   stores: ImportStores,
-  projectId: number,
+  caller: ProjectCaller,
   batch: ImportBatch,
 ): Promise<ImportReply> {
+  const { db, clock, jobs, metrics } = context
+  const { projectId } = caller
+  const { preview } = batch
   const reading = { times: timeReader(batch), thumbsScale: batch.thumbsScale }
   const outcomes = batch.groups.map((group) => readGroup(group, reading))
-  const readable = outcomes.filter((outcome) => 'layout' in outcome)
+  const reads = outcomes.filter((outcome) => 'group' in outcome)
   const screen = await stores.screenFor(projectId)
-  const taken = await takenIds(context, projectId, readable, screen)
-  for (const read of await erasedRows(context, projectId, readable)) {
-    taken.set(
-      read,
-      'its id or its user was erased. If it is about someone else, give it another id',
-    )
-  }
-  const reads = readable.filter((read) => !taken.has(read))
-  const drafts = reads.flatMap(({ draft }) => draft ?? [])
-  const votes = reads.flatMap((read) => read.votes)
-  const scores = reads.flatMap((read) => read.scores)
+  const entries = reads.map(entryMaker(context, projectId, screen))
+  const { name, checksum } = fileOf(batch)
+  const now = clock.now()
 
-  if (!batch.preview) {
-    context.jobs.refuseWhenBehind()
-    if (drafts.length > 0) await stores.storeTraces(projectId, drafts)
-    const events = votes.map((vote, index) => voteEvent(projectId, vote, index))
-    await stores.storeEvents({ projectId }, events)
-    const masked = scores.map((score) => screenScore(score, screen))
-    await writeScores(context.db.pool, projectId, masked, context.clock.now())
-    context.jobs.wake()
+  async function importIdOf(sql: Sql): Promise<number> {
+    const opening = [projectId, checksum, screen.mask(name), actorOf(caller), now]
+    const { rows } = await (preview || entries.length === 0
+      ? sql.query<{ id: number }>(FIND_IMPORT, [projectId, checksum])
+      : sql.query<{ id: number }>(OPEN_IMPORT, opening))
+    return rows[0]?.id ?? 0
   }
+
+  if (!preview) jobs.refuseWhenBehind()
+  const { importId, changes, refused, removed } = await inBatchTransaction(db.pool, async (sql) => {
+    if (!preview) await lockImports(sql, projectId)
+    const importId = await importIdOf(sql)
+    const target = { projectId, importId, checksum, screen }
+    const { placed, refused, stale } = await placeEntries(sql, target, entries)
+    const changes = await planChanges(context, sql, target, placed)
+    if (preview) return { importId, changes, refused, removed: 0 }
+
+    await traceWriter(context)(sql, projectId, changes.drafts)
+    await writeScores(sql, projectId, changes.scores, now)
+    await sql.query(RECORD_ROWS, [JSON.stringify(changes.rows)])
+    const keys = stale.map(({ key }) => key)
+    const released = await releaseRows(sql, stores.dropTraces, { importId, keys, now })
+    return { importId, changes, refused, removed: released.traces }
+  })
+  if (!preview) {
+    const votes = changes.votes.map((event, index) => {
+      return { index, traceKey: traceKeyOf(projectId, event.traceId), event, verified: true }
+    })
+    await stores.storeEvents({ projectId }, votes)
+    metrics.stored.inc({ kind: 'trace' }, changes.drafts.flatMap(({ turns }) => turns).length)
+    jobs.wake()
+  }
+
+  const leftOut = new Set([...refused.keys()].map(({ group }) => group))
+  const shown = preview ? reads.filter(({ group }) => !leftOut.has(group)) : []
   return {
-    traces: drafts.reduce((count, { turns }) => count + turns.length, 0),
-    votes: votes.length,
-    scores: scores.length,
+    ...changes.counts,
+    removed,
+    importId: importId || null,
     usedTimeZone: reading.times.usedTimeZone,
     faults: [
       ...outcomes.filter((outcome) => 'reason' in outcome),
-      ...[...taken].map(([{ line }, reason]) => ({ line, reason })),
+      ...[...refused].map(([{ group }, reason]) => faultOf(group, reason)),
     ],
-    samples: batch.preview ? reads.slice(0, SAMPLES).flatMap(samplesOf).slice(0, SAMPLES) : [],
+    samples: shown.slice(0, SAMPLES).flatMap(samplesOf).slice(0, SAMPLES),
   }
 }

@@ -1,8 +1,11 @@
-import { importBatch as batchSchema, importReply } from '../../../contract/import.js'
+import * as z from 'zod'
+import { pageQuery } from '../../../contract/common.js'
+import { importBatch as batchSchema, importPage, importRemoval, importReply } from '../../../contract/import.js'
 import type { Context } from '../../../platform/context.js'
 import { MEBIBYTE } from '../../../platform/http/json-body.js'
-import { route, type Route } from '../../../platform/http/route.js'
+import { CURATE, OVERSEE, route, type Route } from '../../../platform/http/route.js'
 import { importBatch, type ImportStores } from './import-batch.js'
+import { listImports, removeImport } from './imports.js'
 
 export function importRoutes(context: Context, stores: ImportStores): Route[] {
   return [
@@ -14,7 +17,25 @@ export function importRoutes(context: Context, stores: ImportStores): Route[] {
       body: batchSchema,
       bodyLimit: 32 * MEBIBYTE,
       reply: importReply,
-      handle: ({ caller, body }) => importBatch(context, stores, caller.projectId, body),
+      handle: ({ caller, body }) => importBatch(context, stores, caller, body),
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/imports',
+      summary: 'List imported files, newest first',
+      rule: OVERSEE,
+      query: pageQuery,
+      reply: importPage,
+      handle: ({ caller, query }) => listImports(context, caller.projectId, query),
+    }),
+    route({
+      method: 'delete',
+      path: '/api/v1/imports/:id',
+      summary: 'Remove an import, but for labelled traces and those that another import holds',
+      rule: CURATE,
+      params: z.object({ id: z.coerce.number().pipe(z.int32()) }),
+      reply: importRemoval,
+      handle: ({ caller, params }) => removeImport(context, stores.dropTraces, caller, params.id),
     }),
   ]
 }

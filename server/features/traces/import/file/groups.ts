@@ -13,7 +13,7 @@ export function groupKey({ layout, row: { cells } }: ReadRow): string | undefine
 export async function* gather(
   rows: Rows,
   groupSizes: Map<string, number>,
-): AsyncGenerator<ImportGroup | ImportFault> {
+): AsyncGenerator<ImportGroup | ImportFault | 'repeated'> {
   const open = new Map<string, ImportGroup>()
   const checkId = idChecker()
   for await (const read of rows) {
@@ -28,7 +28,7 @@ export async function* gather(
     if (repeat === 'new') {
       if (group) group.rows.push(read.row)
       else group = { layout: read.layout, rows: [read.row] }
-    } else if (repeat !== 'same') yield repeat
+    } else yield repeat
 
     const left = (groupSizes.get(key) ?? 1) - 1
     if (left > 0) {
@@ -46,7 +46,7 @@ export async function* gather(
 /** Tells a row that is merely repeated from another row that has its id. */
 function idChecker() {
   const seen = new Map<string, { line: number; checksum: number }>()
-  return ({ layout, row: { line, cells } }: ReadRow): 'new' | 'same' | ImportFault => {
+  return ({ layout, row: { line, cells } }: ReadRow): 'new' | 'repeated' | ImportFault => {
     const id = layout === 'conversations' ? (cells.id ?? cells.conversation) : cells.id
     if (!id) return 'new'
     const isLocal = layout === 'messages' || layout === 'langfuse_observations'
@@ -57,7 +57,7 @@ function idChecker() {
       seen.set(key, { line, checksum })
       return 'new'
     }
-    if (first.checksum === checksum) return 'same'
+    if (first.checksum === checksum) return 'repeated'
     return {
       line,
       reason: `the id ${id.slice(0, 80)} is used by another row, on line ${first.line}`,

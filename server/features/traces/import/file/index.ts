@@ -5,7 +5,9 @@ import type {
   ImportGroup,
   ImportLayout,
   ImportReply,
+  ImportRow,
 } from '../../../../contract/import.js'
+import { checksumOfFile } from './checksum.js'
 import type { Column } from './columns.js'
 import { gather } from './groups.js'
 import { readRows, type ReadOptions } from './read-rows.js'
@@ -20,6 +22,7 @@ const BATCH_GROUPS = 200
 const BATCH_CHARACTERS = 1_000_000
 const PREVIEW_ROWS = 200
 const MOST_FAULTS_LISTED = 1000
+const NO_COUNTS = { traces: 0, votes: 0, scores: 0, added: 0, unchanged: 0, changed: 0, removed: 0 }
 
 export interface ImportOptions extends ReadOptions, Pick<ImportBatch, 'dateOrder' | 'timeZone'> {
   /** Reads the first rows and stores nothing. */
@@ -41,9 +44,11 @@ export interface ImportResult extends ImportReply {
   thumbsScale: ImportBatch['thumbsScale']
   /** `faults` lists only the first thousand. */
   faultCount: number
+  /** Rows, of which one fault may leave out several. */
+  leftOut: number
 }
 
-/** Reads the file twice, so that nothing is sent from one that turns out to be garbled. */
+/** Surveys the file first, so that nothing is sent from one that turns out to be garbled. */
 export async function importFile(source: Source, options: ImportOptions): Promise<ImportResult> {
   const { timeZone, preview } = options
   const most = preview ? PREVIEW_ROWS : Infinity
@@ -51,26 +56,32 @@ export async function importFile(source: Source, options: ImportOptions): Promis
   checkColumns(found, options.columns)
   const dateOrder = options.dateOrder ?? found.foundDateOrder
 
-  const counts = { traces: 0, votes: 0, scores: 0, faultCount: 0, usedTimeZone: false }
+  const file = { name: source.name.replace(/.*[/\\]/, '').slice(0, 256), checksum: await checksumOfFile(source, options.signal) }
+  const counts = { ...NO_COUNTS, faultCount: 0, leftOut: 0, usedTimeZone: false, importId: null }
   const result: ImportResult = { ...found, ...counts, faults: [], samples: [] }
   let groups: ImportGroup[] = []
   let characters = 0
   async function send() {
     if (groups.length === 0) return
     const { thumbsScale } = found
-    addReply(result, await options.send({ groups, dateOrder, timeZone, thumbsScale, preview }))
+    addReply(result, await options.send({ file, groups, dateOrder, timeZone, thumbsScale, preview }))
     groups = []
     characters = 0
   }
 
   for await (const group of gather(rowsOf(source, options, [0.2, 1], most), groupSizes)) {
+    if (group === 'repeated') {
+ result.unchanged += 1
+ continue
+ }
     if ('reason' in group) {
       addFault(result, group)
       continue
     }
     const { length } = JSON.stringify(group)
     if (length > LONGEST_ROW) {
-      addFault(result, { line: group.rows[0].line, reason: `its conversation ${TOO_LONG}` })
+      const { rows } = group
+ addFault(result, { line: rows[0].line, reason: `its conversation ${TOO_LONG}`, rows: rows.length })
       continue
     }
     groups.push(group)
@@ -98,7 +109,12 @@ async function* rowsOf(
     bytes += read
     options.onProgress?.(from + ((to - from) * bytes) / (source.size || 1))
   })
+  let last: ImportRow | undefined
   for await (const row of rows) {
+    if ('row' in row) {
+      row.row.nth = last?.line === row.row.line ? (last.nth ?? 0) + 1 : 0
+      last = row.row
+    }
     yield row
     count += 1
     if (count === most) return
@@ -106,9 +122,8 @@ async function* rowsOf(
 }
 
 function addReply(result: ImportResult, reply: ImportReply): void {
-  result.traces += reply.traces
-  result.votes += reply.votes
-  result.scores += reply.scores
+  for (const name of Object.keys(NO_COUNTS) as (keyof typeof NO_COUNTS)[]) result[name] += reply[name]
+  result.importId ??= reply.importId
   result.usedTimeZone ||= reply.usedTimeZone
   if (result.samples.length === 0) result.samples = reply.samples
   for (const fault of reply.faults) addFault(result, fault)
@@ -116,5 +131,6 @@ function addReply(result: ImportResult, reply: ImportReply): void {
 
 function addFault(result: ImportResult, fault: ImportFault): void {
   result.faultCount += 1
+  result.leftOut += fault.rows ?? 1
   if (result.faults.length < MOST_FAULTS_LISTED) result.faults.push(fault)
 }
