@@ -142,8 +142,11 @@ function printSummary(result: ImportResult, { preview, timeZone }: Flags): void 
   )
   const { added, unchanged, changed, leftOut, removed } = result
   const fresh = preview ? 'new' : 'added'
-  console.log(`${added} ${fresh}, ${unchanged} already there, ${changed} changed, ${leftOut} left out.`)
-  if (removed > 0) console.log(`Removed ${counted(removed, 'trace')} of this file's earlier reading.`)
+  console.log(
+    `${added} ${fresh}, ${unchanged} already there, ${changed} changed, ${leftOut} left out.`,
+  )
+  if (removed > 0)
+    console.log(`Removed ${counted(removed, 'trace')} of this file's earlier reading.`)
   const unread = result.columns.flatMap(({ header, readAs }) => (header && !readAs ? header : []))
   if (unread.length > 0) console.log(printable(`Columns not read: ${unread.join(', ')}.`))
   if (result.usedTimeZone) {

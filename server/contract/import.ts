@@ -90,9 +90,12 @@ export const importBatch = z.object({
 })
 export type ImportBatch = z.infer<typeof importBatch>
 
-const importFault = z.object({ line: z.int(), reason: z.string(),
- /** How many rows it leaves out, if more than one. */
- rows: z.int().optional() })
+const importFault = z.object({
+  line: z.int(),
+  reason: z.string(),
+  /** How many rows it leaves out, if more than one. */
+  rows: z.int().optional(),
+})
 export type ImportFault = z.infer<typeof importFault>
 
 const importSample = z.object({

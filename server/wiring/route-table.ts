@@ -57,7 +57,9 @@ export function routeTable(context: Context, services: Services): Route[] {
       ...traceRoutes(context, storeTraces, screenFor),
       ...otlpRoutes(context, screenFor),
       ...importRoutes(context, {
- ...services, dropTraces: (sql, keys) => dropTraces(sql, keys, context.clock.now()) }),
+        ...services,
+        dropTraces: (sql, keys) => dropTraces(sql, keys, context.clock.now()),
+      }),
       ...browseRoutes(context, screenFor),
     ],
     Signals: signalRoutes(context, requeue),

@@ -46,3 +46,17 @@ test('a GBK file cannot be imported until its encoding is chosen', async ({ page
   await dialog.getByLabel('Encoding').selectOption('GBK')
   await expect(dialog.getByRole('cell', { name: '你好' })).toBeVisible()
 })
+
+test('the result counts rows and names unread columns, and the import can be removed', async ({
+  page,
+}) => {
+  const dialog = await chooseFile(page, Buffer.from('id,question,answer,mood\nu1,Undo?,Yes,calm'))
+  await dialog.getByRole('button', { name: 'Import', exact: true }).click()
+  await expect(dialog.getByRole('definition')).toHaveText(['1', '0', '0', '0'])
+  await expect(dialog.getByText('Columns not read: mood')).toBeVisible()
+
+  await dialog.getByRole('button', { name: 'Remove a.csv' }).first().click()
+  await dialog.getByRole('button', { name: 'Remove import' }).click()
+  await expect(dialog.getByText('Removed 1 trace.')).toBeVisible()
+  expect((await app.api('GET', '/api/v1/traces/u1:1')).status).toBe(404)
+})

@@ -15,6 +15,7 @@ import '../../ui/dialog.js'
 import { select } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { columnsView, faultsView, previewView, warningsView } from './import-preview.js'
+import { resultView } from './import-result.js'
 import { strings } from './import-strings.js'
 import { importStyles } from './import-styles.js'
 
@@ -202,13 +203,19 @@ export class ImportDialog extends LitElement {
       </div>`
   }
 
+  private listView() {
+    if (!this.isOpen || (this.file && this.phase !== 'done')) return nothing
+    const announce = () => this.dispatchEvent(new Event('imported'))
+    return html`<tb-import-list @removed=${announce}></tb-import-list>`
+  }
+
   override render() {
     return html`<tb-dialog
       heading=${strings.heading}
       .open=${this.isOpen}
       @close=${() => this.closed()}
     >
-      <div class="steps">${this.phaseView()}</div>
+      <div class="steps">${this.phaseView()}${this.listView()}</div>
     </tb-dialog>`
   }
 }

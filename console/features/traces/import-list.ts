@@ -16,7 +16,8 @@ const strings = defineStrings({
       scores > 0 ? plural(scores, 'score') : plural(traces, 'trace'),
     remove: 'Remove',
     removeFile: (name: string) => `Remove ${name}`,
-    warning: 'Its traces and votes are deleted. Labelled traces, and those in another import, stay.',
+    warning:
+      'Its traces and votes are deleted. Labelled traces, and those in another import, stay.',
     confirm: 'Remove import',
     removing: 'Removing…',
     cancel: 'Cancel',
@@ -119,7 +120,9 @@ export class ImportList extends LitElement {
       <div class="row">
         <div class="about">
           <strong>${name}</strong>
-          <span class="hint">${strings.holds(listed)} · ${formatDateTime(importedAt)} · ${actor}</span>
+          <span class="hint"
+            >${strings.holds(listed)} · ${formatDateTime(importedAt)} · ${actor}</span
+          >
         </div>
         <button
           aria-label=${strings.removeFile(name)}

@@ -82,9 +82,9 @@ export function faultsView(
   { faults, faultCount }: Pick<ImportResult, 'faults' | 'faultCount'>,
   title: (count: number) => string,
 ) {
-  if (faultCount === 0) return nothing
+  if (leftOut === 0) return nothing
   return html`<div class="notice warning" role="alert">
-    <strong>${title(faultCount)}</strong>
+    <strong>${title(leftOut)}</strong>
     <ul tabindex="0">
       ${faults.map(({ line, reason }) => html`<li>${strings.atLine(line)} ${reason}</li>`)}
     </ul>

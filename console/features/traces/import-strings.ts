@@ -93,6 +93,10 @@ export const strings = defineStrings({
     interrupted: 'Rows sent so far are kept. Importing again adds only the rest.',
     imported: ({ traces, votes, scores }: ImportResult) =>
       `Imported ${plural(traces, 'trace')}, ${plural(votes, 'vote')} and ${plural(scores, 'score')}.`,
+    counts: { added: 'Added', unchanged: 'Already there', changed: 'Changed', leftOut: 'Left out' },
+    replaced: (count: number) =>
+      `Removed ${plural(count, 'trace')} of this file's earlier reading.`,
+    unread: (headers: string[]) => `Columns not read: ${headers.join(', ')}`,
     unreadable: (count: number) => `${plural(count, 'row')} cannot be read and will be left out`,
     leftOut: (count: number) => `${plural(count, 'row')} left out`,
     atLine: (line: number) => `Line ${line}:`,
@@ -178,6 +182,9 @@ export const strings = defineStrings({
     interrupted: '已发送的行会保留，再次导入只会补上其余部分。',
     imported: ({ traces, votes, scores }) =>
       `已导入 ${formatNumber(traces)} 条追踪、${formatNumber(votes)} 个赞踩和 ${formatNumber(scores)} 个评分。`,
+    counts: { added: '新增', unchanged: '已存在', changed: '已更新', leftOut: '已跳过' },
+    replaced: (count) => `已移除上次读取此文件时生成的 ${formatNumber(count)} 条追踪。`,
+    unread: (headers) => `未读取的列：${headers.join('、')}`,
     unreadable: (count) => `有 ${formatNumber(count)} 行无法读取，将被跳过`,
     leftOut: (count) => `跳过了 ${formatNumber(count)} 行`,
     atLine: (line) => `第 ${line} 行：`,

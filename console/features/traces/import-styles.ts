@@ -86,6 +86,18 @@ export const importStyles = css`
     overflow: auto;
     list-style: none;
   }
+  .counts {
+    display: grid;
+    grid-template-columns: repeat(4, 1fr);
+    gap: 12px;
+    margin: 0;
+  }
+  .counts dd {
+    margin: 0;
+    font-size: 20px;
+    font-weight: 600;
+    text-align: start;
+  }
   progress {
     flex: 1;
     accent-color: var(--accent-solid);

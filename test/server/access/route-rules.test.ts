@@ -182,7 +182,11 @@ test("another project's ids reach nothing", async () => {
     keys: (await makeKey(['read'])).id,
     invitations: (await invite(owner, { role: 'viewer' })).id,
     queues: (await make('queues', { name: 'Ours', filter: {} })).id,
-    imports: (await make('imports', { groups: [{ layout: 'questions', rows: [{ line: 1, cells: { question: 'Ours?' } }] }] })).importId,
+    imports: (
+      await make('imports', {
+        groups: [{ layout: 'questions', rows: [{ line: 1, cells: { question: 'Ours?' } }] }],
+      })
+    ).importId,
     members: members.viewer.id,
   }
   const bodies = {

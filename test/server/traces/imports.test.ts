@@ -15,7 +15,7 @@ async function send(batch) {
 }
 
 function load(content, options = {}) {
-  const defaults = { encoding: 'utf-8', timeZone: 'UTC', segments: [], preview: false, send }
+  const defaults = { encoding: 'utf-8', timeZone: 'UTC', preview: false, send }
   return importFile(new File([content], 'rows.csv'), { ...defaults, ...options })
 }
 
@@ -26,7 +26,10 @@ async function stored(start) {
   const { prisma, pool } = app.context.db
   const where = { question: { startsWith: start } }
   const traces = await prisma.trace.findMany({ where, orderBy: { arrival: 'asc' } })
-  const events = await readEvents(pool, traces.map(({ key }) => key))
+  const events = await readEvents(
+    pool,
+    traces.map(({ key }) => key),
+  )
   return traces.map((trace) => {
     const [vote] = standingVotes(events.get(trace.key) ?? [])
     return { ...trace, thumbs: vote?.value ?? '', comment: vote?.comment ?? '' }
@@ -61,13 +64,20 @@ test("a reused id and session are another person's, whom an erasure does not rea
 
 test('sessions that share a number and a greeting stay apart, and one that grew is continued', async () => {
   const chat = (...questions) =>
-    ['session,role,content', ...questions.flatMap((text) => [`8,user,Chat ${text}`, '8,bot,Ok'])].join('\n')
+    [
+      'session,role,content',
+      ...questions.flatMap((text) => [`8,user,Chat ${text}`, '8,bot,Ok']),
+    ].join('\n')
   await load(chat('hi', 'tea'))
   expect(await load(chat('hi', 'jam'))).toMatchObject({ added: 2 })
   expect(await load(chat('hi', 'jam', 'bye'))).toMatchObject({ added: 1, unchanged: 2 })
   const { conversationId } = (await stored('Chat bye'))[0]
   const { body } = await app.api('GET', `/api/v1/traces?conversation=${conversationId}`)
-  expect(body.traces.map(({ question }) => question).sort()).toEqual(['Chat bye', 'Chat hi', 'Chat jam'])
+  expect(body.traces.map(({ question }) => question).sort()).toEqual([
+    'Chat bye',
+    'Chat hi',
+    'Chat jam',
+  ])
 })
 
 test('undated turns are listed in order, and keep their place among dated ones', async () => {
@@ -90,12 +100,21 @@ test('another date order, zone, encoding or grouping corrects the first import',
     { question: 'Fix é', comment: 'é', startedAt: new Date('2026-02-01T01:00Z') },
   ])
 
-  const row = (line, cells) => ({ line, cells: { question: `Group ${line}`, answer: 'A', ...cells } })
+  const row = (line, cells) => ({
+    line,
+    cells: { question: `Group ${line}`, answer: 'A', ...cells },
+  })
   const named = { name: 'a.csv', checksum: 'grouped' }
-  await send({ file: named, groups: [2, 3].map((line) => ({ layout: 'questions', rows: [row(line)] })) })
+  await send({
+    file: named,
+    groups: [2, 3].map((line) => ({ layout: 'questions', rows: [row(line)] })),
+  })
   const rows = [2, 3].map((line) => row(line, { conversation: 'joined' }))
   await send({ file: named, groups: [{ layout: 'questions', rows }] })
-  expect((await stored('Group')).map(({ conversationId }) => conversationId)).toEqual(['joined', 'joined'])
+  expect((await stored('Group')).map(({ conversationId }) => conversationId)).toEqual([
+    'joined',
+    'joined',
+  ])
 })
 
 test('traces from before imports were recorded are recognised, and no removal takes them', async () => {
@@ -116,9 +135,16 @@ test('a removal takes signals, items and rollups along, and spares labelled trac
   const { prisma } = app.context.db
   const where = { traceKey: { in: (await stored('Undo')).map(({ key }) => key) } }
   const derived = () =>
-    Promise.all([prisma.signal, prisma.item, prisma.traceFact].map((table) => table.count({ where })))
+    Promise.all(
+      [prisma.signal, prisma.item, prisma.traceFact].map((table) => table.count({ where })),
+    )
   expect(await derived()).toEqual([2, 2, 2])
-  await app.api('POST', '/api/v1/labels', { traceId: 'kept:1', verdict: 'fail', annotator: 'ann', note: 'Curt' })
+  await app.api('POST', '/api/v1/labels', {
+    traceId: 'kept:1',
+    verdict: 'fail',
+    annotator: 'ann',
+    note: 'Curt',
+  })
 
   expect(await remove(result)).toEqual({ traces: 1, scores: 0, labelled: 1, shared: 0 })
   await app.settle()
@@ -150,7 +176,9 @@ test('any sequence of imports stores each distinct row once, with its own vote',
             thumbs: (row.user === 'u1') === (row.id === '1') ? 'up' : 'down',
           }))
         : records.map((row) => ({ ...row, id: '' }))
-      const lines = rows.map(({ id, user, answer, thumbs }) => [id, id, user, question, answer, thumbs].join())
+      const lines = rows.map(({ id, user, answer, thumbs }) =>
+        [id, id, user, question, answer, thumbs].join(),
+      )
       const before = expected.size
       for (const [index, line] of lines.entries()) {
         const copy = lines.slice(0, index).filter((other) => other === line).length
@@ -159,7 +187,12 @@ test('any sequence of imports stores each distinct row once, with its own vote',
       }
       const added = expected.size - before
       const result = await load(['id,session,user,question,answer,thumbs', ...lines].join('\n'))
-      expect(result).toMatchObject({ added, unchanged: rows.length - added, changed: 0, leftOut: 0 })
+      expect(result).toMatchObject({
+        added,
+        unchanged: rows.length - added,
+        changed: 0,
+        leftOut: 0,
+      })
     }
     const traces = await stored(question)
     const found = traces.map((trace) => textOf({ ...trace, user: trace.userHash }))

@@ -16,7 +16,9 @@ function matchReread({ turns }: Entry, own: Held[]): Match {
     return found
   }
   return turns
-    .map((turn) => take(({ question, answer }) => question === turn.question && answer === turn.answer))
+    .map((turn) =>
+      take(({ question, answer }) => question === turn.question && answer === turn.answer),
+    )
     .map((held) => held ?? take(() => true))
 }
 
@@ -69,7 +71,9 @@ export function matchEntries(projectId: number, entries: Entry[], held: Held[], 
   function findMatch(entry: Entry, fits: (turn: Turn, trace: Held) => boolean) {
     const conversations = new Map<string, Match>()
     for (const [index, turn] of entry.turns.entries()) {
-      const alike = [turn.name, traceKeyOf(projectId, turn.id)].flatMap((name) => named.get(name) ?? [])
+      const alike = [turn.name, traceKeyOf(projectId, turn.id)].flatMap(
+        (name) => named.get(name) ?? [],
+      )
       for (const trace of alike) {
         if (claimed.has(trace) || !fits(turn, trace)) continue
         const whole = trace.conversationKey ?? trace.key

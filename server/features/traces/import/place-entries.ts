@@ -58,11 +58,15 @@ export async function placeEntries(sql: Sql, target: Target, entries: Entry[]) {
     if (!other) return true
     if (!entry.hasConversationId) return false
     const users = usersOf(entry)
-    const isOtherUser = other.userHashes.length > 0 && users.some((one) => !other.userHashes.includes(one))
+    const isOtherUser =
+      other.userHashes.length > 0 && users.some((one) => !other.userHashes.includes(one))
     return !isOtherUser && (other.isOwn || entry.hasGlobalIds || id.length >= UNIQUE_ID_LENGTH)
   }
 
-  const barred = await findUsedKeys(sql, entries.flatMap((entry) => [...usersOf(entry), ...wholeKeysOf(entry)]))
+  const barred = await findUsedKeys(
+    sql,
+    entries.flatMap((entry) => [...usersOf(entry), ...wholeKeysOf(entry)]),
+  )
 
   function conversationOf(entry: Entry, kept: Held | undefined): string | undefined {
     const given = entry.draft?.conversationId
@@ -85,7 +89,9 @@ export async function placeEntries(sql: Sql, target: Target, entries: Entry[]) {
     // Turns that are numbered within their conversation follow its id.
     const given = `${entry.draft?.conversationId}:`
     const ids = entry.turns.map(({ id }) =>
-      id.startsWith(given) && !entry.hasGlobalIds ? `${conversationId}:${id.slice(given.length)}` : id,
+      id.startsWith(given) && !entry.hasGlobalIds
+        ? `${conversationId}:${id.slice(given.length)}`
+        : id,
     )
     return { entry, conversationId, ids, match }
   })

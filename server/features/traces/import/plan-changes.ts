@@ -48,7 +48,8 @@ function replaces(row: Record<string, unknown>, turn: Turn, held: Held): boolean
     (turn.time === null && +held.startedAt !== 0) ||
     (turn.userHash === null && held.userHash !== null)
   if (isPoorer && !isReread(held)) return false
-  if ((turn.time ?? 0) !== +held.startedAt || (row.historyKey ?? null) !== held.historyKey) return true
+  if ((turn.time ?? 0) !== +held.startedAt || (row.historyKey ?? null) !== held.historyKey)
+    return true
   return COMPARED.some((column) => !isDeepStrictEqual(row[column] ?? null, held[column]))
 }
 
@@ -95,7 +96,9 @@ export async function planChanges(
   const scored = placed.filter(({ entry }) => entry.scores.length > 0)
   const heldScores = await findScores(
     sql,
-    scored.flatMap(({ entry, ids }) => [...ids, ...entry.scores.map(({ traceId }) => traceId)]).map(keyOf),
+    scored
+      .flatMap(({ entry, ids }) => [...ids, ...entry.scores.map(({ traceId }) => traceId)])
+      .map(keyOf),
   )
   const counts = { traces: 0, votes: 0, scores: 0, added: 0, unchanged: 0, changed: 0 }
   const changes: Changes = { counts, drafts: [], votes: [], scores: [], rows: [] }
@@ -108,7 +111,9 @@ export async function planChanges(
   function planScores(given: ScoreInput[]): boolean {
     const kept = given.filter(({ id, name }) => !isJudgeScore(id) && !isJudgeScore(name))
     const scores = [...new Map(kept.map((score) => [score.id, score])).values()]
-    const fresh = scores.filter((one) => !isSameScore(one, heldScores.get(keyOf(one.traceId) + one.id)))
+    const fresh = scores.filter(
+      (one) => !isSameScore(one, heldScores.get(keyOf(one.traceId) + one.id)),
+    )
     counts.scores += scores.length
     changes.scores.push(...fresh)
     return fresh.length > 0
@@ -120,7 +125,13 @@ export async function planChanges(
       const held = heldScores.get(traceKey + score.id)
       count(Boolean(held), planScores([score]))
       if (held && !held.isImported) continue
-      changes.rows.push({ importId, traceKey, scoreId: score.id, place: entry.places[0], predates: false })
+      changes.rows.push({
+        importId,
+        traceKey,
+        scoreId: score.id,
+        place: entry.places[0],
+        predates: false,
+      })
     }
   }
 
@@ -132,7 +143,8 @@ export async function planChanges(
     for (const [index, turn] of entry.turns.entries()) {
       const [traceId, held] = [ids[index] ?? turn.id, match[index]]
       const traceKey = keyOf(traceId)
-      if (!held || replaces(JSON.parse(built?.get(traceKey) ?? '{}'), turn, held)) written.add(traceId)
+      if (!held || replaces(JSON.parse(built?.get(traceKey) ?? '{}'), turn, held))
+        written.add(traceId)
       const vote = voteChange(traceId, turn, held)
       if (vote) changes.votes.push(vote)
       const scores = entry.scores.filter((score) => score.traceId === turn.id)

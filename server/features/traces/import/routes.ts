@@ -1,6 +1,11 @@
 import * as z from 'zod'
 import { pageQuery } from '../../../contract/common.js'
-import { importBatch as batchSchema, importPage, importRemoval, importReply } from '../../../contract/import.js'
+import {
+  importBatch as batchSchema,
+  importPage,
+  importRemoval,
+  importReply,
+} from '../../../contract/import.js'
 import type { Context } from '../../../platform/context.js'
 import { MEBIBYTE } from '../../../platform/http/json-body.js'
 import { CURATE, OVERSEE, route, type Route } from '../../../platform/http/route.js'

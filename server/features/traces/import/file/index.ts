@@ -56,7 +56,10 @@ export async function importFile(source: Source, options: ImportOptions): Promis
   checkColumns(found, options.columns)
   const dateOrder = options.dateOrder ?? found.foundDateOrder
 
-  const file = { name: source.name.replace(/.*[/\\]/, '').slice(0, 256), checksum: await checksumOfFile(source, options.signal) }
+  const file = {
+    name: source.name.replace(/.*[/\\]/, '').slice(0, 256),
+    checksum: await checksumOfFile(source, options.signal),
+  }
   const counts = { ...NO_COUNTS, faultCount: 0, leftOut: 0, usedTimeZone: false, importId: null }
   const result: ImportResult = { ...found, ...counts, faults: [], samples: [] }
   let groups: ImportGroup[] = []
@@ -64,16 +67,19 @@ export async function importFile(source: Source, options: ImportOptions): Promis
   async function send() {
     if (groups.length === 0) return
     const { thumbsScale } = found
-    addReply(result, await options.send({ file, groups, dateOrder, timeZone, thumbsScale, preview }))
+    addReply(
+      result,
+      await options.send({ file, groups, dateOrder, timeZone, thumbsScale, preview }),
+    )
     groups = []
     characters = 0
   }
 
   for await (const group of gather(rowsOf(source, options, [0.2, 1], most), groupSizes)) {
     if (group === 'repeated') {
- result.unchanged += 1
- continue
- }
+      result.unchanged += 1
+      continue
+    }
     if ('reason' in group) {
       addFault(result, group)
       continue
@@ -81,7 +87,11 @@ export async function importFile(source: Source, options: ImportOptions): Promis
     const { length } = JSON.stringify(group)
     if (length > LONGEST_ROW) {
       const { rows } = group
- addFault(result, { line: rows[0].line, reason: `its conversation ${TOO_LONG}`, rows: rows.length })
+      addFault(result, {
+        line: rows[0].line,
+        reason: `its conversation ${TOO_LONG}`,
+        rows: rows.length,
+      })
       continue
     }
     groups.push(group)
@@ -122,7 +132,8 @@ async function* rowsOf(
 }
 
 function addReply(result: ImportResult, reply: ImportReply): void {
-  for (const name of Object.keys(NO_COUNTS) as (keyof typeof NO_COUNTS)[]) result[name] += reply[name]
+  for (const name of Object.keys(NO_COUNTS) as (keyof typeof NO_COUNTS)[])
+    result[name] += reply[name]
   result.importId ??= reply.importId
   result.usedTimeZone ||= reply.usedTimeZone
   if (result.samples.length === 0) result.samples = reply.samples
