@@ -14,6 +14,7 @@ import { formatShare } from '../../platform/format.js'
 import '../../ui/dialog.js'
 import { select } from '../../ui/select.js'
 import { sharedStyles } from '../../ui/styles.js'
+import './import-list.js'
 import { columnsView, faultsView, previewView, warningsView } from './import-preview.js'
 import { resultView } from './import-result.js'
 import { strings } from './import-strings.js'
@@ -196,8 +197,7 @@ export class ImportDialog extends LitElement {
         </div>`
     }
     if (this.phase !== 'done' || !this.result) return this.choosingView()
-    return html`<p class="notice" role="status">${strings.imported(this.result)}</p>
-      ${warningsView(this.result)} ${faultsView(this.result, strings.leftOut)}
+    return html`${resultView(this.result)}
       <div class="row actions">
         <button class="primary" @click=${() => this.closed()}>${strings.done}</button>
       </div>`

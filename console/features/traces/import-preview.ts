@@ -75,11 +75,11 @@ function samplesView(samples: ImportSample[]): TemplateResult {
 
 export function warningsView({ warnings, warningCount }: ImportResult) {
   const faults = warnings.map(({ line, warning }) => ({ line, reason: warning }))
-  return faultsView({ faults, faultCount: warningCount }, strings.warnings)
+  return faultsView({ faults, leftOut: warningCount }, strings.warnings)
 }
 
 export function faultsView(
-  { faults, faultCount }: Pick<ImportResult, 'faults' | 'faultCount'>,
+  { faults, leftOut }: Pick<ImportResult, 'faults' | 'leftOut'>,
   title: (count: number) => string,
 ) {
   if (leftOut === 0) return nothing

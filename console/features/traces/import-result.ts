@@ -1,7 +1,7 @@
 import { html, nothing } from 'lit'
 import type { ImportResult } from '../../../server/features/traces/import/file/index.js'
 import { formatNumber } from '../../platform/format.js'
-import { faultsView } from './import-preview.js'
+import { faultsView, warningsView } from './import-preview.js'
 import { strings } from './import-strings.js'
 
 const COUNTS = ['added', 'unchanged', 'changed', 'leftOut'] as const
@@ -20,5 +20,5 @@ export function resultView(result: ImportResult) {
     </p>
     <dl class="counts">${counts}</dl>
     ${unread.length > 0 ? html`<p class="notice warning">${strings.unread(unread)}</p>` : nothing}
-    ${faultsView(result, strings.leftOut)}`
+    ${warningsView(result)} ${faultsView(result, strings.leftOut)}`
 }

@@ -14,6 +14,7 @@ import type { Sql } from '../../../platform/database/types.js'
 import { parseJsonBody } from '../../../platform/http/json-body.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import type { ProjectCaller } from '../../../platform/http/route.js'
+import { storeAttachments } from '../attachments/store.js'
 import { traceKeyOf } from '../keys.js'
 import { writeScores } from '../scores.js'
 import type { ScreenFor } from '../screen.js'
@@ -150,6 +151,7 @@ export async function importBatch(
     if (preview) return { importId, changes, refused, removed: 0 }
 
     await traceWriter(context)(sql, projectId, changes.drafts)
+    await storeAttachments(sql, projectId, changes.attachments)
     await writeScores(sql, projectId, changes.scores, now)
     await sql.query(RECORD_ROWS, [JSON.stringify(changes.rows)])
     const keys = stale.map(({ key }) => key)

@@ -5,10 +5,11 @@ import { isJudgeScore, type ScoreInput } from '../../../contract/traces.js'
 import type { ImportedRow, Score } from '../../../generated/prisma/client.js'
 import type { Context } from '../../../platform/context.js'
 import type { Sql } from '../../../platform/database/types.js'
+import type { Attachments } from '../attachments/lift.js'
 import type { ChatDraft } from '../draft.js'
 import { traceKeyOf } from '../keys.js'
 import { rowBuilder } from '../rows.js'
-import type { Turn } from './entries.js'
+import type { Entry, Turn } from './entries.js'
 import { FILE_VOTER, type Held } from './held-traces.js'
 import type { Placed, Target } from './place-entries.js'
 import { hasSameVote, isStartOf } from './same-turn.js'
@@ -31,6 +32,7 @@ type HeldScore = Score & { isImported: boolean }
 export interface Changes {
   counts: ImportCounts
   drafts: ChatDraft[]
+  attachments: Attachments
   votes: Event[]
   scores: ScoreInput[]
   rows: Partial<ImportedRow>[]
@@ -69,6 +71,14 @@ function voteChange(traceId: string, turn: Turn, held: Held | undefined): Event 
   }
 }
 
+/** Adds an entry's files, under the ids that its turns are stored with. */
+function addAttachments(all: Attachments, { attachments, turns }: Entry, ids: string[]): void {
+  for (const [id, file] of attachments) {
+    const holders = ids.filter((_, index) => file.traceIds.has(turns[index]?.id ?? ''))
+    all.set(id, { ...file, traceIds: new Set([...(all.get(id)?.traceIds ?? []), ...holders]) })
+  }
+}
+
 function isSameScore({ name, value, label, comment }: ScoreInput, held: Score | undefined) {
   const outcome =
     typeof value === 'string' ? [null, value] : [value === null ? null : Number(value), label]
@@ -101,7 +111,14 @@ export async function planChanges(
       .map(keyOf),
   )
   const counts = { traces: 0, votes: 0, scores: 0, added: 0, unchanged: 0, changed: 0 }
-  const changes: Changes = { counts, drafts: [], votes: [], scores: [], rows: [] }
+  const changes: Changes = {
+    counts,
+    drafts: [],
+    attachments: new Map(),
+    votes: [],
+    scores: [],
+    rows: [],
+  }
   function count(isHeld: boolean, differs: boolean) {
     if (!isHeld) counts.added += 1
     else counts[differs ? 'changed' : 'unchanged'] += 1
@@ -158,6 +175,7 @@ export async function planChanges(
       changes.rows.push({ ...origin, traceKey, scoreId: '', name, answerDigest, writtenTime })
     }
     if (written.size === 0) return
+    addAttachments(changes.attachments, entry, ids)
     changes.drafts.push({ ...draft, turns: turns.filter(({ id }) => written.has(id)) })
   }
 
