@@ -167,7 +167,7 @@ test('any sequence of imports stores each distinct row once, with its own vote',
   const property = fc.asyncProperty(files, fc.boolean(), async (drawn, hasIds) => {
     const question = `Any ${(run += 1)}?`
     const textOf = ({ user, answer, thumbs }) => `${user} ${answer} ${thumbs}`
-    const expected = new Map()
+    const expected = new Map<string, string>()
     for (const records of [...drawn, ...drawn.slice(0, 1)]) {
       // A file uses an id once, and one record's vote is the same in every export.
       const rows = hasIds

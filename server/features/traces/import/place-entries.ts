@@ -109,10 +109,10 @@ export async function placeEntries(sql: Sql, target: Target, entries: Entry[]) {
     const hasErasedId = givenWhole || ids.some((id) => erased.has(keyOf(id)))
     if (isNew && hasErasedId && (users.length === 0 || entry.hasGlobalIds)) return ERASED
     if (spareWhole || ids.some((id) => erased.has(keyOf(spareId(entry, id))))) return ERASED
-    const sent = entry.turns.find(({ id, question }) => {
-      const other = heldByKey.get(keyOf(id))
+    const sent = entry.turns.find(({ id, question }, index) => {
+      const other = match[index] ?? heldByKey.get(keyOf(id))
       if (!other || other.source === 'import') return false
-      return entry.hasGlobalIds || other.question === question
+      return entry.hasGlobalIds || other === match[index] || other.question === question
     })
     return sent && `the trace ${sent.id} was already sent by your app, and is kept as it is`
   }
