@@ -7,11 +7,13 @@ import { deriveSignals } from '../features/signals/index.js'
 import type { Context } from '../platform/context.js'
 import { enqueue } from '../platform/jobs/enqueue.js'
 import type { JobHandler } from '../platform/jobs/run-batch.js'
+import { joinAliases } from './join-aliases.js'
 
 /** Everything that follows from a change to a trace or its events, in one transaction. */
 export function deriveJob(context: Context): JobHandler<string> {
   const { clock, realtime } = context
-  return async (sql, traceKeys) => {
+  return async (sql, changedKeys) => {
+    const traceKeys = await joinAliases(sql, changedKeys, clock.now())
     await setAsideTestTraces(sql, traceKeys)
     const traces = await deriveSignals(context, sql, traceKeys, checkRules)
     await rankTraces(sql, traces)

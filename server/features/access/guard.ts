@@ -1,4 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http'
+import { unescape } from 'node:querystring'
 import type { Request } from 'express'
 import * as z from 'zod'
 import { role as roles } from '../../contract/access.js'
@@ -62,7 +63,8 @@ export function createGuard(context: Context, keys: KeyCache, sessions: Sessions
   const guard: Guard = async (request, rule) => {
     if (rule === 'open') return null
     if (typeof rule === 'object' && rule.scope === 'ingest') watchIngest(request)
-    const key = keyOf(request.headers.authorization ?? '', rule)
+    // Some exporters send `OTEL_EXPORTER_OTLP_HEADERS` as it is written, with `Bearer%20`.
+    const key = keyOf(unescape(request.headers.authorization ?? ''), rule)
     if (key) return admitKey(key, rule)
 
     const user = await sessions.userOf(request.headers, request.res)

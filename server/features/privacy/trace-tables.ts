@@ -7,6 +7,7 @@ export const TRACE_TABLES = [
   { name: 'messages', table: 'Message', column: 'scopeKey' },
   { name: 'spanBatches', table: 'SpanBatch', column: 'traceKey' },
   { name: null, table: 'AttachmentUse', column: 'traceKey' },
+  { name: null, table: 'TraceAlias', column: 'traceKey' },
   { name: 'events', table: 'Event', column: 'traceKey' },
   { name: 'scores', table: 'Score', column: 'traceKey' },
   { name: 'signals', table: 'Signal', column: 'traceKey' },

@@ -8,6 +8,13 @@ import type { Attributes, Span } from './otlp/span.js'
 export type LangfuseRecord = Record<string, unknown>
 
 const WORK = new Set<unknown>(['GENERATION', 'TOOL', 'RETRIEVER'])
+/** Attributes of the original span for which Langfuse has no field. */
+const UNMAPPED = [
+  'gen_ai.system_instructions',
+  'gen_ai.tool.definitions',
+  'gen_ai.tool.call.id',
+  'gen_ai.response.finish_reasons',
+]
 const NO_MAPPING = { conversationId: [], userId: [], segments: {} }
 
 /** One turn from a Langfuse trace. A v4 server has only observations, and some exports have none. */
@@ -16,8 +23,8 @@ export function draftFromLangfuse(
   observations: LangfuseRecord[],
 ): ChatDraft {
   const part = { resource: {}, spans: spansOf(trace, observations), logs: [] }
-  const { userId, ...identity } = identify(part, NO_MAPPING)
-  const { draft } = normalize(trace.id, [{ ...part, ...identity }])
+  const { userId, conversationId, segments } = identify(part, NO_MAPPING)
+  const { draft } = normalize(trace.id, [{ ...part, conversationId, segments }])
   const turns = draft.turns.map((turn) => {
     const { rootInput, rootOutput } = turn.details ?? {}
     return {
@@ -66,13 +73,14 @@ function spanOf(observation: LangfuseRecord, index = -1): Span {
 }
 
 function attributesOf(record: LangfuseRecord): Attributes {
-  const { attributes: _sent, ...metadata } = fieldsOf(decoded(record.metadata))
+  const { attributes: sent, ...metadata } = fieldsOf(decoded(record.metadata))
+  const original = fieldsOf(decoded(sent))
   const given = {
     'session.id': record.sessionId,
     'user.id': record.userId,
     environment: record.environment,
     release: record.release,
-    'observation.type': record.type,
+    'observation.type': isToolSpan(record, original) ? 'TOOL' : record.type,
     'observation.input': contentOf(record.input),
     'observation.output': contentOf(record.output),
     'observation.level': record.level,
@@ -88,7 +96,18 @@ function attributesOf(record: LangfuseRecord): Attributes {
     const text = textOf(value)
     if (text) attributes[`langfuse.${name}`] = text
   }
+  for (const name of UNMAPPED) {
+    const text = textOf(original[name])
+    if (text) attributes[name] = text
+  }
   return attributes
+}
+
+/** Before Langfuse had a type for tools, it kept their calls as plain spans. */
+function isToolSpan({ type, input, output }: LangfuseRecord, original: LangfuseRecord): boolean {
+  const kind = original['openinference.span.kind']
+  const isTool = kind === 'TOOL' || 'tool.name' in original || 'gen_ai.tool.name' in original
+  return type === 'SPAN' && isTool && Boolean(contentOf(input) ?? contentOf(output))
 }
 
 /** Langfuse may hold JSON inside a JSON string. */

@@ -1,6 +1,7 @@
 import { isJudgeScore, type ScoreInput } from '../../contract/traces.js'
 import type { Sql } from '../../platform/database/types.js'
 import { enqueueSelected } from '../../platform/jobs/enqueue.js'
+import type { Alias } from './aliases.js'
 import { traceKeyOf } from './keys.js'
 
 const STORE = `
@@ -57,4 +58,24 @@ export async function writeJudgeScore(sql: Sql, score: JudgeScore, now: Date): P
 
 function numberOf(value: number | boolean | null): number | null {
   return value === null ? null : Number(value)
+}
+
+const MOVE = `
+  WITH moved AS (
+    DELETE FROM "Score" score
+    USING json_to_recordset($1::json) AS alias(key uuid, "traceKey" uuid), "Trace" trace
+    WHERE score."traceKey" = alias.key AND trace.key = alias."traceKey"
+    RETURNING trace.key, score.id, score."projectId", trace.id AS "traceId", name, value, label,
+      CASE WHEN trace.text = 'kept' THEN comment END AS comment, score."samplingRate", score."receivedAt"
+  )
+  INSERT INTO "Score"
+    ("traceKey", id, "projectId", "traceId", name, value, label, comment, "samplingRate", "receivedAt")
+  SELECT DISTINCT ON (key, id) * FROM moved ORDER BY key, id, "receivedAt" DESC
+  ON CONFLICT ("traceKey", id) DO UPDATE
+    SET name = EXCLUDED.name, value = EXCLUDED.value, label = EXCLUDED.label,
+        comment = EXCLUDED.comment, "samplingRate" = EXCLUDED."samplingRate"`
+
+/** Gives each trace the scores that named it by an alias. */
+export async function moveScores(sql: Sql, aliases: Alias[]): Promise<void> {
+  await sql.query(MOVE, [JSON.stringify(aliases)])
 }

@@ -254,7 +254,7 @@ test('a project’s own attributes identify a turn before those of the dialects'
   }
   const segments = { plan: 'langfuse.trace.metadata.plan' }
   const mapping = { conversationId: ['app.ticket'], userId: [], segments }
-  expect(identify(part([span('a', undefined, 0, 1, attributes)]), mapping)).toEqual({
+  expect(identify(part([span('a', undefined, 0, 1, attributes)]), mapping)).toMatchObject({
     conversationId: '42',
     userId: BIG,
     segments: { plan: 'pro', channel: 'web' },

@@ -1,5 +1,5 @@
 import type { Sql } from '../../../platform/database/types.js'
-import { conversationKeyOf } from '../../traces/index.js'
+import { conversationKeyOf, findAliases } from '../../traces/index.js'
 
 interface Found {
   key: string
@@ -42,5 +42,7 @@ export async function findKeys(sql: Sql, projectId: number, userHash: string): P
   ])
   const waiting = await sql.query<{ key: string }>(WAITING_FEEDBACK, [projectId, ids])
   const others = [...turns.rows, ...waiting.rows].map(({ key }) => key)
-  return [...new Set([...namedKeys, ...conversations, ...others])]
+  const aliases = await findAliases(sql, 'traceKey', [...namedKeys, ...others])
+  const aliasKeys = aliases.map(({ key }) => key)
+  return [...new Set([...namedKeys, ...conversations, ...others, ...aliasKeys])]
 }

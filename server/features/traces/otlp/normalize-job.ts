@@ -6,6 +6,7 @@ import { MEBIBYTE, storableText } from '../../../platform/http/json-body.js'
 import { enqueue } from '../../../platform/jobs/enqueue.js'
 import type { JobHandler } from '../../../platform/jobs/run-batch.js'
 import { readSettings } from '../../../platform/settings.js'
+import { writeAliases } from '../aliases.js'
 import type { ChatDraft } from '../draft.js'
 import { writeScores } from '../scores.js'
 import { maskStrings, withoutText } from '../screen.js'
@@ -66,6 +67,7 @@ export function normalizeJob(context: Context): JobHandler<string> {
     )
     const drafts: ChatDraft[] = []
     const scores: ScoreInput[] = []
+    const aliases = new Map<string, string[]>()
     for (const { key, traceId, batches, old } of traces) {
       if (!batches) continue
       const withheld = batches.some((batch) => batch.withheld)
@@ -74,9 +76,14 @@ export function normalizeJob(context: Context): JobHandler<string> {
       const made = normalize(traceId, parts, { chosenCalls, reported: reports.get(key) })
       scores.push(...made.scores.map((score) => (withheld ? { ...score, comment: null } : score)))
       if (!parts.some(({ spans }) => spans.length > 0) || !mayReplace(old, made.draft)) continue
+      aliases.set(
+        traceId,
+        parts.flatMap((part) => part.aliases ?? []),
+      )
       drafts.push(storable(withheld ? withoutText(made.draft) : made.draft))
     }
     await writeTraces(sql, projectId, drafts)
+    await writeAliases(sql, projectId, aliases, clock.now())
     await writeScores(sql, projectId, maskStrings(scores, storableText), clock.now())
   }
 
@@ -100,10 +107,11 @@ export function normalizeJob(context: Context): JobHandler<string> {
 /** Applies today's mapping. The user id cannot be read again: it was hashed on receipt. */
 function remapper(mapping: AttributeMapping) {
   return (part: StoredPart): StoredPart => {
-    const { conversationId, segments } = identify(part, mapping)
+    const { conversationId, segments, aliases } = identify(part, mapping)
     return {
       ...part,
       conversationId: part.conversationId ?? conversationId,
+      aliases: part.aliases ?? aliases,
       segments: { ...part.segments, ...segments },
     }
   }

@@ -16,6 +16,8 @@ import { storeBatches, type Batch, type Delivery } from './store-batches.js'
 
 /** Each trace repeats its resource, so a request can store more than its body held. */
 const MOST_STORED_MIB = 64
+/** Every text of a trace is searched for each. */
+const MOST_USER_IDS = 16
 
 interface Project {
   projectId: number
@@ -40,18 +42,24 @@ export function partReceiver(context: Context, screenFor: ScreenFor) {
     const keeper = screen.keepsAttachments ? { attachments, traceId } : undefined
     const mask = (text: string) => screen.mask(liftFiles(text, keeper))
     const identified = sent.map((part) => ({ part, ...identify(part, mapping) }))
-    const traceUserId = identified.find(({ userId }) => userId)?.userId
+    const named = identified.flatMap(({ userId, otherUserIds }) =>
+      userId ? [userId, ...otherUserIds] : [],
+    )
+    const userIds = [...new Set(named)].slice(0, MOST_USER_IDS)
     const withheld = identified.some(({ segments }) => !screen.keepsText(segments))
-    const stored = identified.map(({ part, conversationId, userId, segments }): StoredPart => ({
-      ...maskPart(withheld ? partWithoutText(part) : part, {
-        mask,
-        userId: userId ?? traceUserId,
-        userKeys: mapping.userId,
+    const stored = identified.map(
+      ({ part, conversationId, userId, segments, aliases }): StoredPart => ({
+        ...maskPart(withheld ? partWithoutText(part) : part, {
+          mask,
+          userIds,
+          userKeys: mapping.userId,
+        }),
+        conversationId,
+        aliases: aliases.length > 0 ? aliases : undefined,
+        userHash: userId && userHashOf(secrets, projectId, userId),
+        segments: maskStrings(segments, mask),
       }),
-      conversationId,
-      userHash: userId && userHashOf(secrets, projectId, userId),
-      segments: maskStrings(segments, mask),
-    }))
+    )
     const conversationId = stored.find((part) => part.conversationId)?.conversationId
     const parts = JSON.stringify(stored)
     return {

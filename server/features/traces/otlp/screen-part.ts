@@ -5,7 +5,9 @@ import type { Attributes, AttributeValue, TracePart } from './span.js'
 const USER = '[user]'
 const OUTPUT_KEY = /(?:output|completion|response)(?:\.(?:value|text|messages))?$/
 const DIGITS = /^\d{7,19}$/
-const USER_FIELD = /(user[\w.-]{0,20}\\*"\s{0,4}:\s{0,4})(\\*")?([^"\\,}]{1,256})/gi
+// A field of JSON, or of a dict or an object that Python printed.
+const USER_FIELD =
+  /((?:user|safety_id)[\w.-]{0,20}(?:\\*["']\s{0,4}:\s{0,4}|=))(\\*["'])?((?:[^"'\\,}]|'(?=\w)){1,256})/gi
 
 // The attributes whose strings are names and counts, not what anyone said.
 const NAMING_KEY = new RegExp(
@@ -57,19 +59,19 @@ function rewrite<Part extends TracePart>(part: Part, to: Rewrites): Part {
 
 interface Masking {
   mask: (text: string) => string
-  userId: string | undefined
+  userIds: string[]
   /** The project's own names for the user id. */
   userKeys: string[]
 }
 
 /** The user id goes only where a key names a user: an id such as "1" is also ordinary text. */
-export function maskPart(part: TracePart, { mask, userId, userKeys }: Masking): TracePart {
+export function maskPart(part: TracePart, { mask, userIds, userKeys }: Masking): TracePart {
   function text(value: string): string {
-    if (!userId || !value.includes(userId)) return mask(value)
+    if (!userIds.some((id) => value.includes(id))) return mask(value)
     const withoutUser = value.replace(
       USER_FIELD,
       (field, key: string, quote?: string, id?: string) => {
-        if (id !== userId) return field
+        if (!userIds.includes(id ?? '')) return field
         return quote ? key + quote + USER : `${key}null`
       },
     )
@@ -78,8 +80,8 @@ export function maskPart(part: TracePart, { mask, userId, userKeys }: Masking): 
 
   function attributes(values: Attributes): Attributes {
     const entries = Object.entries(values).map(([key, value]): [string, AttributeValue] => {
-      const isId = typeof value !== 'object' && String(value).trim() === userId
-      if (userKeys.includes(key) || (isId && /user/i.test(key))) return [key, USER]
+      const isId = typeof value !== 'object' && userIds.includes(String(value).trim())
+      if (userKeys.includes(key) || (isId && /user|safety_id/i.test(key))) return [key, USER]
       const isDigits = typeof value !== 'object' && DIGITS.test(String(value))
       if (isDigits) return [key, digits(key, value)]
       return [key, OUTPUT_KEY.test(key) ? output(value) : body(value)]

@@ -46,6 +46,9 @@ export interface AttributeMapping {
 export interface Identity {
   conversationId?: string
   userId?: string
+  /** Where spans name the user in several ways. They are removed like `userId`. */
+  otherUserIds: string[]
+  aliases: string[]
   segments: Record<string, string>
 }
 
@@ -53,5 +56,7 @@ export interface Identity {
 export interface StoredPart extends TracePart {
   conversationId?: string
   userHash?: string
+  /** Other ids of the trace, such as LangChain's run id. */
+  aliases?: string[]
   segments: Record<string, string>
 }

@@ -1,6 +1,10 @@
 import { append } from './groups.js'
 import { mergeReadings } from './read-span.js'
+import type { Reading } from './reading.js'
 import type { SpanNode } from './span-tree.js'
+
+/** The Agents SDK gives this id to every response of a chat model. */
+const NO_RESPONSE_ID = '__fake_id__'
 
 /** Joins the spans that several instrumentations made of one model call or one tool call. */
 export function countOnce(nodes: SpanNode[]): SpanNode[] {
@@ -16,7 +20,8 @@ export function countOnce(nodes: SpanNode[]): SpanNode[] {
   const byResponse = new Map<string, SpanNode>()
   for (const node of nodes) {
     const { kind, responseId } = node.reading
-    if (kind !== 'model' || !responseId || copies.has(node)) continue
+    if (kind !== 'model' || !responseId || responseId === NO_RESPONSE_ID || copies.has(node))
+      continue
     const twin = byResponse.get(responseId)
     if (twin && mostlyOverlap(twin, node)) {
       absorb(twin, node)
@@ -44,7 +49,8 @@ function nestedWork(nodes: SpanNode[]): Map<SpanNode, SpanNode[]> {
 
 function isSameKindOfWork(outer: SpanNode, inner: SpanNode): boolean {
   if (outer.reading.kind === 'model') return inner.reading.kind !== 'tool' && isModelWork(inner)
-  const nameOf = ({ reading, span }: SpanNode) => reading.name ?? span.name
+  // LlamaIndex records both `Class.retrieve` and the `Class._retrieve` that it calls.
+  const nameOf = ({ reading, span }: SpanNode) => (reading.name ?? span.name).replace('._', '.')
   return outer.reading.kind === inner.reading.kind && nameOf(outer) === nameOf(inner)
 }
 
@@ -58,10 +64,17 @@ function mostlyOverlap({ span: one }: SpanNode, { span: other }: SpanNode): bool
   return shared > Math.max(one.endMs - one.startMs, other.endMs - other.startMs) / 2
 }
 
-/** The inner span is nearer to the provider, so its values win, unless it lost messages. */
+/** The inner span is nearer to the provider, so its values win, unless it lost something. */
 function absorb(outer: SpanNode, { reading }: SpanNode): void {
+  // A retriever's caller has the plain query and the final documents.
+  if (reading.kind === 'retrieval') return mergeReadings(outer.reading, reading)
+  if (callsTools(outer.reading) && !callsTools(reading)) reading.reply = outer.reading.reply
   const hasBetterChat = outer.reading.messages && (reading.lost || !reading.messages)
   const { messages, lost } = hasBetterChat ? outer.reading : reading
   mergeReadings(reading, outer.reading)
   outer.reading = { ...reading, messages, lost }
+}
+
+function callsTools({ reply = [] }: Reading): boolean {
+  return reply.some(({ toolCalls }) => toolCalls)
 }

@@ -1,6 +1,7 @@
 import type { AttributeMapping, Identity, TracePart } from '../span.js'
 import { DIALECTS } from './dialects/index.js'
 import { decoded, type Fields, fieldsOf, nameOf } from '../../messages/values.js'
+import { printedAsJson } from './shapes/printed.js'
 
 const METADATA_PREFIXES = DIALECTS.flatMap(({ metadataPrefixes }) => metadataPrefixes ?? [])
 const METADATA_KEYS = DIALECTS.flatMap(({ metadataKeys }) => metadataKeys ?? [])
@@ -10,11 +11,16 @@ const inMetadata = (...names: string[]) =>
 const idsInMetadata = (...names: string[]) =>
   inMetadata(...names.flatMap((name) => [`${name}Id`, `${name}_id`]))
 
+const GENERATED_CONVERSATION = 'tellback.generated_conversation'
 const CONVERSATION_KEYS = [
   ...DIALECTS.flatMap(({ conversationKeys }) => conversationKeys ?? []),
-  ...idsInMetadata('conversation', 'session', 'thread', 'chat'),
+  ...idsInMetadata('conversation', 'session', 'thread', 'chat', 'langfuse_session'),
+  GENERATED_CONVERSATION,
 ]
-const USER_KEYS = [...DIALECTS.flatMap(({ userKeys }) => userKeys ?? []), ...idsInMetadata('user')]
+const USER_KEYS = [
+  ...DIALECTS.flatMap(({ userKeys }) => userKeys ?? []),
+  ...idsInMetadata('user', 'langfuse_user', 'trace_user'),
+]
 const SEGMENT_KEYS = Object.entries({
   environment: [
     'langfuse.environment',
@@ -38,42 +44,98 @@ const SEGMENT_KEYS = Object.entries({
   variant: ['tellback.variant', ...inMetadata('variant')],
 })
 
+const REQUEST_USER = /^(?:llm|gen_ai)\.(?:[\w-]+\.)?(?:user|safety_identifier)$/
+const REQUEST_SETTINGS = /^llm\.(?:invocation_parameters|[\w-]+\.metadata)$|\.model\.parameters$/
+
+const ID_KEY = /(?:run|trace)[._]?id$/i
+const RUN_KEY = /(?:^|[._])run(?:[._]id|Id)$|^langsmith\.trace\.id$/
+const UUID = /^[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}$/i
+const UUID_7 = /^[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-/
+const AGENTS_TRACE_ID = /^trace_[\w-]{8,64}$/
+const MOST_ALIASES = 8
+
 /** Whose turn a part belongs to. Outer spans are asked first, and the resource last. */
 export function identify(part: TracePart, mapping: AttributeMapping): Identity {
-  const spans = part.spans.toSorted(
-    (one, other) => one.startMs - other.startMs || other.endMs - one.endMs,
-  )
-  const holders = [...spans, ...part.logs].map(({ attributes }) => attributes)
-  const sources = [...holders, part.resource].flatMap(withMetadata)
+  const sources = sourcesOf(part)
   const segments = new Map<string, string>()
   const mapped = Object.entries(mapping.segments).map(([name, key]) => [name, [key]] as const)
   for (const [name, keys] of [...mapped, ...SEGMENT_KEYS]) {
     const value = segments.get(name) ?? firstValue(sources, keys)
     if (value) segments.set(name, value)
   }
+  const named = valuesOf(sources, [...mapping.userId, ...USER_KEYS])
+  const [userId, ...otherUserIds] = new Set([...named, ...sources.flatMap(usersInRequest)])
   return {
     conversationId: firstValue(sources, [...mapping.conversationId, ...CONVERSATION_KEYS]),
-    userId: firstValue(sources, [...mapping.userId, ...USER_KEYS]),
+    userId,
+    otherUserIds,
+    aliases: aliasesIn(sources),
     segments: Object.fromEntries(segments),
   }
+}
+
+function sourcesOf(part: TracePart): Fields[] {
+  const spans = part.spans.toSorted(
+    (one, other) => one.startMs - other.startMs || other.endMs - one.endMs,
+  )
+  const holders = [...spans, ...part.logs].map(({ attributes }) => attributes)
+  return [...holders, part.resource].map(withGeneratedIdLast).flatMap(withMetadata)
+}
+
+/** Pydantic AI makes up a conversation id for a run that has none, and others use a response's. */
+function withGeneratedIdLast(attributes: Fields): Fields {
+  const id = nameOf(attributes['gen_ai.conversation.id']) ?? ''
+  const isGenerated =
+    id.startsWith('resp_') || (UUID_7.test(id) && 'gen_ai.agent.call.id' in attributes)
+  if (!isGenerated) return attributes
+  return { ...attributes, 'gen_ai.conversation.id': undefined, [GENERATED_CONVERSATION]: id }
+}
+
+/** The user that the application named to the model's provider. */
+function usersInRequest(attributes: Fields): string[] {
+  const found = Object.keys(attributes).flatMap((key) => {
+    if (REQUEST_USER.test(key)) return [attributes[key]]
+    if (!REQUEST_SETTINGS.test(key)) return []
+    const settings = fieldsIn(attributes[key])
+    const { user, safety_identifier, user_id, metadata } = settings
+    return [user, safety_identifier, user_id, fieldsOf(metadata).user_id]
+  })
+  return found.flatMap((value) => nameOf(value) ?? [])
+}
+
+/** The ids that a framework gave to this same turn, by which feedback may name it. */
+function aliasesIn(sources: Fields[]): string[] {
+  const ids = sources.flatMap((source) =>
+    Object.keys(source).flatMap((key) => {
+      const id = ID_KEY.test(key) ? (nameOf(source[key]) ?? '') : ''
+      return AGENTS_TRACE_ID.test(id) || (RUN_KEY.test(key) && UUID.test(id)) ? id : []
+    }),
+  )
+  return [...new Set(ids)].slice(0, MOST_ALIASES)
+}
+
+function fieldsIn(value: unknown): Fields {
+  return fieldsOf(decoded(printedAsJson(value)))
 }
 
 /** Metadata held as one JSON object is read as if each entry were an attribute. */
 function withMetadata(attributes: Fields): Fields[] {
   const held = METADATA_KEYS.filter((key) => key in attributes).map((key) => {
-    const entries = Object.entries(fieldsOf(decoded(attributes[key])))
+    const entries = Object.entries(fieldsIn(attributes[key]))
     return Object.fromEntries(entries.map(([name, value]) => [`${key}.${name}`, value]))
   })
   return [attributes, ...held]
 }
 
 function firstValue(sources: Fields[], keys: readonly string[]): string | undefined {
+  return valuesOf(sources, keys).next().value
+}
+
+function* valuesOf(sources: Fields[], keys: readonly string[]): Generator<string, undefined> {
   for (const key of keys) {
     for (const source of sources) {
-      if (!Object.hasOwn(source, key)) continue
-      const value = nameOf(decoded(source[key]))
-      if (value) return value
+      const value = Object.hasOwn(source, key) && nameOf(decoded(source[key]))
+      if (value) yield value
     }
   }
-  return undefined
 }

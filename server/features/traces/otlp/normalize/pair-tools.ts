@@ -1,8 +1,11 @@
 import type { Step } from '../../../../contract/traces.js'
 import { groupBy } from './groups.js'
-import { decoded, isFields, textOf } from '../../messages/values.js'
+import { decoded, fieldsOf, isFields, nameOf, textOf } from '../../messages/values.js'
 
-const plainName = ({ name }: Step) => name.toLowerCase().replace(/[\s._-]/g, '')
+const HANDOFF = /^(?:handoff to |transfer_to_)(.+)/
+
+const plain = (name: string) => name.toLowerCase().replace(/[\s._-]/g, '')
+const plainName = ({ name }: Step) => plain(name)
 const plainJson = (text: string | undefined) => textOf(decoded(text)) || undefined
 
 /** From the surest sign that two records are of one call to the weakest. */
@@ -11,6 +14,7 @@ const SIGNS: ((step: Step) => string | undefined)[] = [
   (step) => step.input && `${plainName(step)} ${plainJson(step.input)}`,
   (step) => step.output && `${plainName(step)} ${plainJson(step.output)}`,
   plainName,
+  agentHandedTo,
   ({ output }) => plainJson(output),
   ({ input }) => (input === '{}' ? undefined : plainJson(input)),
 ]
@@ -39,10 +43,17 @@ export function pairTools(known: Step[], records: Step[]): Step[] {
   return [...left]
 }
 
+/** The Agents SDK names a handoff's span after the agent, and so do the call and its result. */
+function agentHandedTo({ name, output }: Step): string | undefined {
+  const agent = nameOf(fieldsOf(decoded(output)).assistant) ?? HANDOFF.exec(name)?.[1]
+  return agent && plain(agent)
+}
+
 function complete(step: Step, record: Step): void {
   step.name = record.name || step.name
   step.callId ??= record.callId
-  step.output ??= record.output
+  // Google's ADK records `{}` in place of a result.
+  if (step.output === undefined || step.output === '{}') step.output = record.output ?? step.output
   // LangChain records a lone argument without its name.
   if (record.input && !isFields(decoded(step.input))) step.input = record.input
 }

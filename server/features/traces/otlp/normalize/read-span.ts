@@ -8,6 +8,7 @@ import { isBrokenJson, plainMessage } from '../../messages/messages.js'
 import { readTranscript } from './shapes/printed.js'
 import { mergeTokens } from './shapes/usage.js'
 import { decoded, fill, flagOf, nameOf, textOf } from '../../messages/values.js'
+import { readToolOutput } from './shapes/wrappers.js'
 
 export function readSpan(span: Span, logs: LogRecord[]): Reading {
   const keys = Object.keys(span.attributes)
@@ -21,7 +22,12 @@ export function readSpan(span: Span, logs: LogRecord[]): Reading {
   if (reading.error && threwControlFlow(span, reading.error)) reading.error = undefined
   reading.compacted ??= flagOf(span.attributes['tellback.compacted'])
   reading.fallback ??= flagOf(span.attributes['tellback.fallback'])
-  if (reading.kind === 'tool') reading.name ??= nameOf(span.name.replace(/^execute_tool /, ''))
+  if (reading.kind === 'tool') {
+    const { output, error } = readToolOutput(reading.output)
+    reading.name ??= nameOf(span.name.replace(/^execute_tool /, ''))
+    reading.output = output
+    reading.error ??= error
+  }
   if (reading.kind === 'retrieval') reading.documents ??= readDocuments(reading.output)
   if (reading.kind === 'model') {
     addRequest(reading, Boolean(span.droppedAttributes))

@@ -17,6 +17,7 @@ import {
   numberOf,
   textOf,
 } from '../../../messages/values.js'
+import { argumentsOf } from '../shapes/wrappers.js'
 
 const KINDS = new Map<unknown, Reading['kind']>([
   ['generation', 'model'],
@@ -55,10 +56,11 @@ function read({ attributes }: Span): Reading {
   const error = textOf(given.status_message) ?? 'Error'
   // Only a response that is not streamed replaces the requested model with the served one.
   const isRequested = settings.stream === true || given.level === 'ERROR'
+  const kind = type && type !== 'span' ? (KINDS.get(type) ?? 'other') : undefined
   return {
-    kind: type && type !== 'span' ? (KINDS.get(type) ?? 'other') : undefined,
+    kind,
     isAside: type === 'guardrail' || type === 'evaluator' || undefined,
-    input: given.input ?? attributes['langfuse.trace.input'],
+    input: argumentsOf(given.input ?? attributes['langfuse.trace.input'], kind),
     output: given.output ?? attributes['langfuse.trace.output'],
     requestedModel: isRequested ? model : undefined,
     servedModel: isRequested ? undefined : model,

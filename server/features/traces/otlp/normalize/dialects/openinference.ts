@@ -6,6 +6,7 @@ import { readMessages } from '../../../messages/messages.js'
 import { readParameters, readToolDefinitions } from '../shapes/parameters.js'
 import { readTokens, type TokenKeys } from '../shapes/usage.js'
 import { decoded, type Fields, fieldsOf, nameOf } from '../../../messages/values.js'
+import { argumentsOf } from '../shapes/wrappers.js'
 
 const KINDS = new Map<unknown, Reading['kind']>([
   ['LLM', 'model'],
@@ -40,12 +41,15 @@ function read({ attributes }: Span): Reading {
   // This holds the requested model until a response names another.
   const eitherModel = nameOf(attributes['llm.model_name'])
   const tools = indexed(attributes, 'llm.tools.').map((tool) => tool['tool.json_schema'])
+  const output = namesNodes(attributes['output.value'])
+    ? undefined
+    : shown(attributes['output.value'])
   return {
     kind,
     name: kind === 'tool' ? nameOf(attributes['tool.name']) : undefined,
     isAside: spanKind === 'GUARDRAIL' || spanKind === 'EVALUATOR' || undefined,
-    input: shown(attributes['input.value']),
-    output: shown(attributes['output.value']),
+    input: argumentsOf(shown(attributes['input.value']), kind),
+    output,
     indexedMessages: readMessages(messagesAt(attributes, 'llm.input_messages.'), 'user'),
     reply: readMessages(messagesAt(attributes, 'llm.output_messages.'), 'assistant'),
     requestedModel,
@@ -59,12 +63,17 @@ function read({ attributes }: Span): Reading {
     tokens: readTokens(attributes, TOKENS, { model: eitherModel }),
     finishReason: nameOf(attributes['llm.finish_reason']),
     callId: nameOf(attributes['tool.id'] ?? attributes['tool_call.id']),
-    documents: kind === 'retrieval' ? documentsOf(attributes) : undefined,
+    documents: kind === 'retrieval' ? documentsOf(attributes, output) : undefined,
   }
 }
 
 function shown(value: unknown): unknown {
   return value === HIDDEN ? undefined : value
+}
+
+/** LlamaIndex prints the ids of its documents as an output. The documents are in attributes. */
+function namesNodes(output: unknown): boolean {
+  return typeof output === 'string' && /^\[\s*"?<?NodeWithScore\(/.test(output)
 }
 
 function messagesAt(attributes: Fields, prefix: string): Fields[] {
@@ -89,9 +98,9 @@ function messagesAt(attributes: Fields, prefix: string): Fields[] {
 }
 
 /** The output has what the attributes leave out or dropped, such as LangChain's ids. */
-function documentsOf(attributes: Fields): Reading['documents'] {
+function documentsOf(attributes: Fields, output: unknown): Reading['documents'] {
   const listed = indexed(attributes, 'retrieval.documents.').map((item) => under(item, 'document.'))
-  const returned = readDocuments(attributes['output.value'])
+  const returned = readDocuments(output)
   if (!returned || returned.length < listed.length) {
     return listed.length > 0 ? readDocuments(listed) : undefined
   }

@@ -5,6 +5,7 @@ import { readDocuments } from '../../../messages/documents.js'
 import { readMessages } from '../../../messages/messages.js'
 import { readToolDefinitions } from '../shapes/parameters.js'
 import { decoded, type Fields, fieldsOf, nameOf } from '../../../messages/values.js'
+import { argumentsOf } from '../shapes/wrappers.js'
 
 export const openLlmetry: Dialect = {
   prefixes: ['traceloop.', 'llm.request.', 'gen_ai.prompt.', 'gen_ai.completion.', 'db.'],
@@ -24,12 +25,14 @@ function read({ attributes, events }: Span): Reading {
     .filter(({ name }) => name === 'db.query.result')
     .map((event) => under(event.attributes, 'db.query.result.'))
   const kind = results.length > 0 ? 'retrieval' : kindOf(attributes)
+  const input = attributes['traceloop.entity.input']
   // Python's SDK makes room by dropping the first attributes, not the last.
   const startsLate = prompts.length > 0 && !('gen_ai.prompt.0.role' in attributes)
   return {
     kind,
     name: kind === 'tool' ? nameOf(attributes['traceloop.entity.name']) : undefined,
-    input: argumentsOf(attributes['traceloop.entity.input']),
+    // LangChain's input is under `inputs`.
+    input: fieldsOf(decoded(input)).inputs || argumentsOf(input, kind),
     output: attributes['traceloop.entity.output'],
     indexedMessages: readMessages(prompts.map(toMessage), 'user'),
     lost: startsLate && !('gen_ai.prompt.0.content' in attributes) ? 'oldest' : undefined,
@@ -61,14 +64,4 @@ function toMessage(given: Fields): Fields {
     tool_call_id: given.tool_call_id,
     tool_calls: given['function_call.name'] ? [under(given, 'function_call.')] : calls,
   }
-}
-
-/** A function's input is `{args, kwargs}`, or `{inputs}` from LangChain. */
-function argumentsOf(input: unknown): unknown {
-  const { args, kwargs, inputs } = fieldsOf(decoded(input))
-  if (inputs) return inputs
-  if (!Array.isArray(args)) return input
-  const hasNames = Object.keys(fieldsOf(kwargs)).length > 0
-  if (args.length === 0) return hasNames ? kwargs : undefined
-  return args.length === 1 && !hasNames ? args[0] : input
 }

@@ -28,7 +28,7 @@ export function readRequest(value: unknown): Reading {
 
 /** A model's response: messages, or the body that holds them. Only the first choice is read. */
 export function readResponse(value: unknown): Reading {
-  const response = decoded(value)
+  const response = withoutListAround(decoded(value))
   const joined = joinStream(response)
   if (joined) return { ...endingOf(response), reply: [joined] }
   const body = fieldsOf(response)
@@ -44,6 +44,8 @@ export function readResponse(value: unknown): Reading {
       readMessages(held ?? (choices ? choice : response), 'assistant') ??
       readMessages(body.output ?? body.messages, 'assistant') ??
       plainMessage('assistant', choices && choice.text),
+    // The Responses API repeats its request's instructions, which some libraries record only here.
+    system: body.object === 'response' ? readInstructions(body.instructions) : undefined,
     servedModel: nameOf(metadata.model_name ?? (isWhole ? body.model : body.modelVersion)),
     responseId: isWhole ? nameOf(body.id) : undefined,
     tokens: readProviderUsage(
@@ -70,4 +72,10 @@ function endingOf(chunks: unknown): Reading {
     (known, chunk) => fill(known, readResponse(chunk.response ?? chunk)),
     {},
   )
+}
+
+/** The Agents SDK records a streamed response as a list of one. */
+function withoutListAround(response: unknown): unknown {
+  const only = Array.isArray(response) && response.length === 1 ? fieldsOf(response[0]) : {}
+  return only.object === 'response' || only.object === 'chat.completion' ? only : response
 }

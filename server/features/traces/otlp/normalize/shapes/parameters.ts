@@ -13,8 +13,12 @@ type Json = NonNullable<Reading['parameters']>[string]
 const NOT_PARAMETERS = new Set(
   `model model_name messages input prompt contents system system_instruction instructions tools
   functions stream stream_options max_retries user user_id safety_identifier metadata headers
-  extra_headers http_options api_key config generation_config type _type`.split(/\s+/),
+  extra_headers http_options api_key config generation_config type _type base_url include_usage
+  finish_reason context_window num_output is_chat_model is_function_calling_model system_role`.split(
+    /\s+/,
+  ),
 )
+const UNSET = new Set<unknown>(['', 'null', null, undefined])
 const ALIASES = new Map([
   ['max_output_tokens', 'max_tokens'],
   ['stop_sequences', 'stop'],
@@ -26,7 +30,7 @@ export function readParameters(settings: Fields): Reading['parameters'] {
   const entries: [string, Json][] = []
   for (const [key, value] of Object.entries(settings)) {
     const name = key.replace(/(?<=[a-z])(?=[A-Z])|\./g, '_').toLowerCase()
-    if (NOT_PARAMETERS.has(name) || value === '' || value === null || value === undefined) continue
+    if (NOT_PARAMETERS.has(name) || UNSET.has(value)) continue
     entries.push([ALIASES.get(name) ?? textOf(name) ?? '', storable(decoded(value))])
     const { effort } = fieldsOf(value)
     if (effort) entries.push(['reasoning_effort', storable(effort)])
