@@ -22,7 +22,7 @@ export function draftFromLangfuse(
   trace: LangfuseRecord & { id: string },
   observations: LangfuseRecord[],
 ): ChatDraft {
-  const part = { resource: {}, spans: spansOf(trace, observations), logs: [] }
+  const part = { resource: {}, spans: spansOf(trace, withTools(observations)), logs: [] }
   const { userId, conversationId, segments } = identify(part, NO_MAPPING)
   const { draft } = normalize(trace.id, [{ ...part, conversationId, segments }])
   const turns = draft.turns.map((turn) => {
@@ -80,7 +80,7 @@ function attributesOf(record: LangfuseRecord): Attributes {
     'user.id': record.userId,
     environment: record.environment,
     release: record.release,
-    'observation.type': isToolSpan(record, original) ? 'TOOL' : record.type,
+    'observation.type': record.type,
     'observation.input': contentOf(record.input),
     'observation.output': contentOf(record.output),
     'observation.level': record.level,
@@ -104,10 +104,19 @@ function attributesOf(record: LangfuseRecord): Attributes {
 }
 
 /** Before Langfuse had a type for tools, it kept their calls as plain spans. */
-function isToolSpan({ type, input, output }: LangfuseRecord, original: LangfuseRecord): boolean {
-  const kind = original['openinference.span.kind']
-  const isTool = kind === 'TOOL' || 'tool.name' in original || 'gen_ai.tool.name' in original
-  return type === 'SPAN' && isTool && Boolean(contentOf(input) ?? contentOf(output))
+function withTools(observations: LangfuseRecord[]): LangfuseRecord[] {
+  const results = new Set<string | undefined>([undefined])
+  return observations.map((record) => {
+    if (record.type !== 'SPAN') return record
+    const original = fieldsOf(decoded(fieldsOf(decoded(record.metadata)).attributes))
+    const isNamed = 'tool.name' in original || 'gen_ai.tool.name' in original
+    if (!isNamed && original['openinference.span.kind'] !== 'TOOL') return record
+    // BeeAI makes a span of every event, and several of them repeat one result.
+    const result = textOf(contentOf(record.output))
+    const isRepeat = !contentOf(record.input) && results.has(result)
+    results.add(result)
+    return isRepeat ? record : { ...record, type: 'TOOL' }
+  })
 }
 
 /** Langfuse may hold JSON inside a JSON string. */

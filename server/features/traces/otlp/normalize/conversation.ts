@@ -33,7 +33,9 @@ export function readConversation(
   const { systemPrompt, chat } = splitSystemPrompt(source.messages ?? [])
   const system = joinPrompts(source.system ?? call?.system, systemPrompt)
   const later = calls.slice(asking + 1).flatMap(({ messages }) => messages ?? [])
-  const known = { systemPrompt: system ?? leadingPrompt(call), truncated: Boolean(source.lost) }
+  // Some frameworks record an agent's instructions only on its own span.
+  const inherited = leadingPrompt(call) ?? app.system ?? leadingPrompt(app)
+  const known = { systemPrompt: system ?? inherited, truncated: Boolean(source.lost) }
 
   if (source.lost === 'newest') {
     const endsInQuestion = app.question !== undefined && chat.at(-1)?.content === app.question

@@ -8,6 +8,7 @@ import { isBrokenJson, plainMessage } from '../../messages/messages.js'
 import { readTranscript } from './shapes/printed.js'
 import { mergeTokens } from './shapes/usage.js'
 import { decoded, fill, flagOf, nameOf, textOf } from '../../messages/values.js'
+import { isOutputToolSpan } from './structured-answer.js'
 import { readToolOutput } from './shapes/wrappers.js'
 
 export function readSpan(span: Span, logs: LogRecord[]): Reading {
@@ -28,6 +29,7 @@ export function readSpan(span: Span, logs: LogRecord[]): Reading {
     reading.output = output
     reading.error ??= error
   }
+  if (isOutputToolSpan(reading)) reading.kind = 'other'
   if (reading.kind === 'retrieval') reading.documents ??= readDocuments(reading.output)
   if (reading.kind === 'model') {
     addRequest(reading, Boolean(span.droppedAttributes))

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Message } from '../../../../contract/messages.js'
 import { decoded, fieldsOf, isFields, textOf } from '../../messages/values.js'
+import type { Reading } from './reading.js'
 import type { SpanNode } from './span-tree.js'
 
 type ToolCall = NonNullable<Message['toolCalls']>[number]
@@ -24,6 +25,11 @@ export function readStructuredAnswers(calls: SpanNode[], output: string | undefi
     const toolCalls = others?.length ? others : undefined
     reading.reply = reading.reply?.with(-1, { ...message, content: answerOf(final), toolCalls })
   }
+}
+
+/** Some frameworks give that tool a span, though it does nothing. */
+export function isOutputToolSpan({ kind, name = '', output, error }: Reading): boolean {
+  return kind === 'tool' && OUTPUT_TOOL.test(name) && output === undefined && !error
 }
 
 function isOutput(call: ToolCall, output: string | undefined): boolean {

@@ -1,3 +1,4 @@
+import { readInstructions } from '../../../messages/messages.js'
 import type { Span } from '../../span.js'
 import { under } from '../flattened.js'
 import type { Dialect, Reading } from '../reading.js'
@@ -62,6 +63,7 @@ function read({ attributes }: Span): Reading {
     isAside: type === 'guardrail' || type === 'evaluator' || undefined,
     input: argumentsOf(given.input ?? attributes['langfuse.trace.input'], kind),
     output: given.output ?? attributes['langfuse.trace.output'],
+    system: readInstructions(settings.instructions),
     requestedModel: isRequested ? model : undefined,
     servedModel: isRequested ? undefined : model,
     parameters: readParameters(settings),

@@ -24,11 +24,9 @@ export function readToolOutput(output: unknown): Pick<Reading, 'output' | 'error
   const fields = fieldsOf(decoded(output))
   if (!('tool_name' in fields && 'raw_output' in fields)) return { output }
   const texts = listOf(fields.blocks).flatMap((block) => textOf(fieldsOf(block).text) ?? [])
+  const text = texts.join('\n') || textOf(fields.content)
   // The text is what the model read, but of a dict it is only Python's print.
-  const isData =
-    isFields(fields.raw_output) && /^\{'/.test(texts[0] ?? textOf(fields.content) ?? '')
-  const result = isData
-    ? fields.raw_output
-    : texts.join('\n') || fields.content || fields.raw_output
+  const isPrinted = isFields(fields.raw_output) && text?.startsWith("{'")
+  const result = text && !isPrinted ? text : fields.raw_output
   return { output: result, error: fields.is_error ? (textOf(result) ?? 'Error') : undefined }
 }
