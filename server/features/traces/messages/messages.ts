@@ -18,9 +18,20 @@ const BOOKKEEPING = /^(?:item_reference|compaction|mcp_list_tools|mcp_approval_\
 
 /** Reads a message or a list of them in any known shape. Undefined if it holds none. */
 export function readMessages(value: unknown, usualRole: Role): Message[] | undefined {
-  const items = listOf(decoded(value)).flat()
+  const items = withToolRoles(listOf(decoded(value)).flat())
   const messages = joinPieces(items.flatMap((item) => readItem(item, usualRole)))
   return messages.length > 0 ? messages : undefined
+}
+
+/** LangChain's Langfuse handler gives a tool's result the name of the tool as its role. */
+export function withToolRoles(items: unknown[]): unknown[] {
+  const called = new Set<unknown>()
+  return items.map((item) => {
+    if (!isFields(item)) return item
+    for (const call of toolCallsOf(item)) called.add(readToolCall(call).name)
+    const isResult = called.has(item.role) || (item.role && item.tool_call_id)
+    return isResult && !roleOf(item.role) ? { ...item, role: 'tool', name: item.role } : item
+  })
 }
 
 /** The Responses API sends the reasoning, the text and each call of one reply as separate items. */
@@ -75,13 +86,13 @@ function readItem(item: unknown, usualRole: Role): Message[] {
 
 export function readMessage(fields: Fields, role: Role): Message[] {
   const content = fields.parts ?? fields.content ?? fields.refusal ?? fields.text
-  const held = role === 'tool' ? decoded(content) : content
+  const held = role === 'tool' || fields.finish_reason === 'tool_calls' ? decoded(content) : content
   // LangChain's Langfuse handler lists the tools on offer as messages.
   const isOffer = !fields.tool_call_id && fieldsOf(fieldsOf(held).function).parameters
   if (role === 'tool' && isOffer) return []
-  // Koog sends the calls themselves in the tool's role.
+  // Koog sends the calls themselves as content, and repeats them in the tool's role.
   const holdsCalls = Array.isArray(held) && isFields(fieldsOf(held[0]).function)
-  if (role === 'tool' && holdsCalls) return fromParts('assistant', held)
+  if (holdsCalls && (role === 'tool' || held !== content)) return fromParts('assistant', held)
   if (role === 'tool' && !listOf(content).some((part) => isToolPart(fieldsOf(part)))) {
     const toolCallId = nameOf(fields.tool_call_id ?? fields.toolCallId ?? fields.id)
     const name = nameOf(fields.name)

@@ -97,7 +97,7 @@ export function resultText(result: unknown): string | undefined {
   const value = decoded(result)
   if (typeof value === 'string') return textOf(value)
   if (Array.isArray(value) && value.length > 0 && value.every(isTextBlock)) {
-    return value.map((block) => textOf(block.text ?? block.json)).join('\n')
+    return value.map((block) => textOf(block.text ?? block.content ?? block.json)).join('\n')
   }
   const fields = fieldsOf(value)
   if (WRAPPED_RESULT.has(nameOf(fields.type) ?? '') && 'value' in fields) {
@@ -111,7 +111,9 @@ function isTextBlock(block: unknown): block is Fields {
   if (!isFields(block)) return false
   // Bedrock names a block by its only key.
   if (Object.keys(block).length === 1) return 'json' in block || typeof block.text === 'string'
-  return TEXT.has(nameOf(block.type) ?? '') && typeof block.text === 'string'
+  // OpenTelemetry's block has `content`, as may a tool's own data beside other fields.
+  const text = block.text ?? (Object.keys(block).length === 2 ? block.content : undefined)
+  return TEXT.has(nameOf(block.type) ?? '') && typeof text === 'string'
 }
 
 /** LangChain serializes as `{lc, id, kwargs}` or `{type, data}`. */

@@ -1,6 +1,6 @@
 import type { Message } from '../../../contract/messages.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
-import { isLooseItem, messageFields, readMessages, toolCallsOf } from './messages.js'
+import { isLooseItem, messageFields, readMessages, toolCallsOf, withToolRoles } from './messages.js'
 import { readToolCall } from './parts.js'
 import { roleOf, type Role } from './roles.js'
 import { isFields, textOf } from './values.js'
@@ -15,7 +15,7 @@ export class MessageFault extends HttpProblem {
 /** For a sender who can be told: refuses what `readMessages` would pass over or guess at. */
 export function readSentMessages(items: unknown, usualRole: Role, place: string): Message[] {
   if (!Array.isArray(items)) throw new MessageFault(`${place}: must be a list`)
-  for (const [index, item] of items.entries()) {
+  for (const [index, item] of withToolRoles(items).entries()) {
     const fault = faultIn(item)
     if (fault) throw new MessageFault(`${place}[${index}]${fault}`)
   }
