@@ -9,7 +9,7 @@ test('a lead settles a guessed answer, and undoes that', async ({ page }) => {
   const id = newTraceId()
   const calls = [
     call('You sell plants.', 'Context: tulips need cold.\nQuestion: Tulips in May?', 'In autumn.'),
-    call('Keep a diary.', 'What happened?', 'Somebody asked about bulbs.'),
+    call('Keep a diary.', 'Note this: Tulips in May?', 'Somebody asked about bulbs.'),
   ]
   await post(app, spansBody(...turn(id, { 'input.value': 'Tulips in May?' }, calls)))
   await app.settle()

@@ -60,7 +60,7 @@ describe('traces that a page reports', () => {
     const id = unique()
     await app.feedback([shown(id, 'From the page')])
     expect(await read(id)).toMatchObject({ source: 'browser', answer: 'From the page' })
-    expect((await stored(id)).data).toEqual({})
+    expect(Object.keys((await stored(id)).data)).toEqual(['reported'])
     await storeTraces(app, trace({ id, output: 'From the backend' }))
     await app.feedback([shown(id, 'Invented')])
     expect(await read(id)).toMatchObject({ source: 'backend', answer: 'From the backend' })

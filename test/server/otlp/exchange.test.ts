@@ -93,6 +93,11 @@ test.each(['before', 'after'])("the widget's report settles both, %s the spans",
   })
 })
 
+test("a call that never got the root's question is the less likely answer", async () => {
+  const calls = [call('', filled(QUESTION), ANSWER), call('', 'Take notes.', 'Somebody came by.')]
+  expect((await send({ 'input.value': QUESTION }, ...calls)).answer).toBe(ANSWER)
+})
+
 test('a browser cannot put its own words into a backend trace', async () => {
   const { id } = await send({}, call('', QUESTION, ANSWER))
   const events = [{ id: 'a', type: 'shown', traceId: id, question: 'Forged', answer: 'Forged' }]
@@ -164,4 +169,16 @@ test('a case asks the question and replays the prompt, until its question is edi
   const input = [{ role: 'user', content: 'And crocuses?' }]
   const { body } = await app.api('PATCH', `/api/v1/datasets/rag/cases/${held.id}`, { input })
   expect([body.input, body.prompt]).toEqual([input, undefined])
+})
+
+test('a tenant whose text is not kept leaves neither a prompt nor an early report', async () => {
+  await app.api('PATCH', '/api/v1/settings/masking', { tenantsWithoutText: ['quiet'] })
+  const traceId = newTraceId()
+  await app.feedback([{ id: 'a', type: 'shown', traceId, question: QUESTION, answer: ANSWER }])
+  const steps = [retrieval(QUESTION), call('', filled(QUESTION), ANSWER)]
+  await post(app, spansBody(...turn(traceId, { 'tenant.id': 'quiet' }, steps)))
+  const trace = await read(app, traceId)
+  const events = await app.context.db.prisma.event.findMany({ where: { traceId } })
+  expect([trace.text, events.length]).toEqual(['withheld', 1])
+  expect(json([trace, events])).not.toMatch(/tulip|autumn/i)
 })

@@ -1,9 +1,9 @@
 import type { CallShape, TraceDetails } from '../../../../contract/traces.js'
 import type { AppExchange } from './app-exchange.js'
 import { shapeOf } from './call-shape.js'
-import { holdsDocuments, letters, retrievedTexts } from './passages.js'
+import { holdsDocuments, letters, quotes, retrievedTexts } from './passages.js'
 import { lastQuestion, replyText } from './shapes/app-text.js'
-import { likelyCalls, mainCalls } from './side-calls.js'
+import { isFinalReply, likelyCalls, mainCalls } from './side-calls.js'
 import type { SpanNode } from './span-tree.js'
 
 const MOST_COMPARED = 20
@@ -58,11 +58,6 @@ export function answeringCall(
   return chosen ? found(chosen, 'choice', shape) : found(guess, 'guess', shape)
 }
 
-/** Words beside a tool call are said on the way to the answer. */
-function isFinalReply(call: SpanNode): boolean {
-  return Boolean(replyText(call)) && !call.reading.reply?.some(({ toolCalls }) => toolCalls?.length)
-}
-
 function wasShown(call: SpanNode, reported: string | undefined): boolean {
   if (!reported) return false
   const shown = letters(reported)
@@ -80,7 +75,12 @@ function gotQuestion(calls: SpanNode[], nodes: SpanNode[], question: string | un
     (call) => call.reading.lost === 'newest' || sentTo(call) === question,
   )
   const filled = calls.slice(at + 1).findLast((call) => holdsDocuments(sentTo(call), documents))
-  return filled ?? calls[at]
+  // A reply that a later call was given, such as a rewritten query, was a stage on the way.
+  const isStage = (call: SpanNode, index: number) =>
+    calls.slice(index + 1).some((later) => quotes(sentTo(later), replyText(call)))
+  const endsWithIt = (call: SpanNode, index: number) =>
+    quotes(sentTo(call), question) && !isStage(call, index)
+  return filled ?? calls[at] ?? calls.findLast(endsWithIt)
 }
 
 function longestQuoted(calls: SpanNode[], output: string | undefined): SpanNode | undefined {

@@ -29,9 +29,16 @@ export function likelyCalls(calls: SpanNode[]): SpanNode[] {
   const recent = calls.slice(-MOST_COMPARED)
   const likely: SpanNode[] = []
   for (const call of recent) {
-    if (!hasSideTask(call) && !likely.some((earlier) => remarksOn(call, earlier))) likely.push(call)
+    const followsTool = call.reading.messages?.at(-1)?.role === 'tool'
+    const isSide = hasSideTask(call) || likely.some((earlier) => remarksOn(call, earlier))
+    if (followsTool || !isSide) likely.push(call)
   }
   return likely.length > 0 ? likely : recent
+}
+
+/** Words beside a tool call are said on the way to the answer. */
+export function isFinalReply(call: SpanNode): boolean {
+  return Boolean(replyText(call)) && !call.reading.reply?.some(({ toolCalls }) => toolCalls?.length)
 }
 
 function hasSideTask(call: SpanNode): boolean {
