@@ -1,13 +1,14 @@
 import { isCardNumber, isResidentId } from './checksums.js'
 import { findingOf, matchesOf, type Finding } from './finding.js'
-import { INTERNATIONAL, internationalNumberIn, NATIONAL, phoneValue } from './phones.js'
+import { labelReader, type NumberLabel } from './number-labels.js'
+import { INTERNATIONAL, internationalNumberIn, NATIONAL, phoneIn, phoneValue } from './phones.js'
 
 /** Every number worth a closer look lies in such a run. */
 const RUN = /\d(?:[ ().-]{0,2}\d){6}[\d ().+-]*/g
 /** The commonest run by far. */
 const LONE_DATE = /^\d{4}-\d\d-\d\d\D*$/
-/** How much text around a run can bear on it. */
-const BEFORE = 48
+/** How much text around a run can bear on its shape. */
+const BEFORE = 12
 const AFTER = 3
 
 /** Not the tail of a word, an id, a decimal, a price or a negative number. */
@@ -26,21 +27,13 @@ const NATIONAL_PHONE = standingAlone(NATIONAL)
 const INTERNATIONAL_PHONE = new RegExp(`(?<!\\d[eE]?)${INTERNATIONAL}(?!\\d)`, 'g')
 const ANY_PHONE = standingAlone(/\(?\d(?:[ ().-]{0,2}\d){6,14}/.source)
 
-const FILLER = /(?:[\s"'*:：=#_[-]|numbers?|num|no\.?|id|is|me|us|at|on|号码|编号|号|是|为){0,12}/
-  .source
-const labelled = (words: RegExp) => new RegExp(`(?<=(?:${words.source})${FILLER})`, 'iy')
-const AS_PHONE = labelled(
-  /(?<!\bi|micro|head|smart)phones?|mobile|(?<![a-z])(?:tel|cell|fax|call (?:me|us)|reach me|text me|my number|contact number)|whatsapp|电话|手机|座机|热线|传真|联系方式/,
-)
-const AS_OTHER = labelled(
-  /order|invoice|tracking|ticket|transaction|serial|sku|timestamp|trace|span|price|amount|total|bytes|订单|单号|流水|发票|金额|时间戳/,
-)
 const DATE_OR_DECIMAL =
   /^(?:(?:19|20)\d\d([.-]?)[01]\d\1[0-3]\d(?!\d)|\d\d?[.-]\d\d?[.-]\d{4}(?!\d)|\d+\.\d+$|\d{1,3}(?:\.\d{1,3}){3}$)/
 
 /** Payment cards, Chinese resident ids and phone numbers. */
 export function findNumbers(text: string): Finding[] {
   const findings: Finding[] = []
+  let readLabel: ReturnType<typeof labelReader> | undefined
   for (const run of matchesOf(RUN, text)) {
     if (LONE_DATE.test(run[0])) continue
     const offset = Math.max(0, run.index - BEFORE)
@@ -48,14 +41,18 @@ export function findNumbers(text: string): Finding[] {
     const runEnd = runStart + run[0].length
     const excerpt = text.slice(offset, offset + runEnd + AFTER)
     const candidates = (pattern: RegExp) => matchesOf(pattern, excerpt, runStart - '(+'.length)
-    for (const finding of numbersAmong(candidates)) {
+    const labelOf = ({ index, 0: written }: RegExpExecArray) => {
+ readLabel ??= labelReader(text)
+ return readLabel(offset + index, offset + index + written.length)
+ }
+    for (const finding of numbersAmong(candidates, labelOf)) {
       findings.push({ ...finding, start: finding.start + offset, end: finding.end + offset })
     }
   }
   return findings
 }
 
-function* numbersAmong(candidates: (pattern: RegExp) => Iterable<RegExpExecArray>) {
+function* numbersAmong(candidates: (pattern: RegExp) => Iterable<RegExpExecArray>, labelOf: (match: RegExpExecArray) => NumberLabel) {
   for (const match of candidates(RESIDENT_ID)) {
     const id = match[0].replace(/[ -]/g, '').toUpperCase()
     if (isResidentId(id)) yield findingOf('resident-id', match, id)
@@ -63,26 +60,28 @@ function* numbersAmong(candidates: (pattern: RegExp) => Iterable<RegExpExecArray
   for (const shape of CARDS) {
     for (const match of candidates(shape)) {
       const digits = match[0].replace(/\D/g, '')
-      if (isCardNumber(digits) && !follows(AS_OTHER, match)) yield findingOf('card', match, digits)
+      if (isCardNumber(digits) && labelOf(match) !== 'other') yield findingOf('card', match, digits)
     }
   }
   for (const match of candidates(INTERNATIONAL_PHONE)) {
     const written = internationalNumberIn(match[0])
-    if (!written) continue
-    yield { ...findingOf('phone', match, phoneValue(written)), end: match.index + written.length }
+    if (written) yield phoneAt(match, written)
   }
   const shaped = new Set<number>()
   for (const match of candidates(NATIONAL_PHONE)) {
     shaped.add(match.index)
-    if (!follows(AS_OTHER, match)) yield findingOf('phone', match, phoneValue(match[0]))
+    // No order number has its first digits in brackets.
+    if (match[0].includes(')') || labelOf(match) !== 'other') yield phoneAt(match)
   }
   for (const match of candidates(ANY_PHONE)) {
-    if (shaped.has(match.index) || !follows(AS_PHONE, match)) continue
-    if (!DATE_OR_DECIMAL.test(match[0])) yield findingOf('phone', match, phoneValue(match[0]))
+    if (shaped.has(match.index) || DATE_OR_DECIMAL.test(match[0])) continue
+    const label = labelOf(match)
+    if (label === 'other' || label === 'id') continue
+    const written = phoneIn(match[0], label)
+    if (written) yield phoneAt(match, written)
   }
 }
 
-function follows(label: RegExp, match: RegExpExecArray): boolean {
-  label.lastIndex = match.index
-  return label.test(match.input)
+function phoneAt({ index, 0: whole }: RegExpExecArray, written = whole): Finding {
+  return { kind: 'phone', value: phoneValue(written), start: index, end: index + written.length }
 }
