@@ -29,8 +29,12 @@ export const erasureRequest = endUser.extend({
   confirm: z.literal(true, 'must be true, because an erasure cannot be undone'),
 })
 
-/** Rows by what they are, such as `traces` and `labels`. */
-export const erasureReply = z.object({ counts: z.record(z.string(), z.int()) })
+export const erasureReply = z.object({
+  /** False if nothing is stored under the id, as when it is mistyped. */
+  found: z.boolean(),
+  /** Rows by what they are, such as `traces` and `labels`. */
+  counts: z.record(z.string(), z.int()),
+})
 export type ErasureReply = z.infer<typeof erasureReply>
 
 export const auditEntry = z.object({

@@ -11,7 +11,7 @@ import {
   planScores,
 } from '../features/langfuse/index.js'
 import { rollupJob, watchRates } from '../features/monitor/index.js'
-import { sweep, SWEEP_INTERVAL_MS } from '../features/privacy/index.js'
+import { eraseDroppedJob, reconsiderSpared, sweep, SWEEP_INTERVAL_MS } from '../features/privacy/index.js'
 import { forgetOldGroups, refitJob, requeueJob } from '../features/queue/index.js'
 import { handleJudging } from '../features/runs/index.js'
 import { normalizeJob, renormalizeJob } from '../features/traces/index.js'
@@ -29,8 +29,10 @@ export function registerBackgroundWork(context: Context, services: Services): ()
   jobs.handle('renormalize', renormalizeJob(context))
   jobs.handle('derive', deriveJob(context))
   jobs.handle('rollup', rollupJob(context))
+  jobs.handle('erase-dropped', eraseDroppedJob(context))
   jobs.handle('labels-changed', async (sql, traceKeys) => {
     await planScores(sql, traceKeys, clock.now())
+    await reconsiderSpared(sql, traceKeys, clock.now())
     await queueFollowers(sql, traceKeys, clock.now())
     await offerArrivedTraces(sql, traceKeys, clock.now())
   })

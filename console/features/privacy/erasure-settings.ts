@@ -20,6 +20,9 @@ const strings = defineStrings({
     warning: 'This cannot be undone, and traces sent with this id from now on are dropped.',
     erase: 'Erase for good',
     erased: 'The user was erased',
+    unknown: (userId: string) => `No user has the id ${userId}`,
+    block: 'Block this id anyway',
+    blocked: 'Nothing was found to erase. Traces sent with this id are now dropped',
   },
   zh: {
     title: '清除终端用户',
@@ -31,6 +34,9 @@ const strings = defineStrings({
     warning: '此操作无法撤销，此后带有该 ID 的追踪都会被丢弃。',
     erase: '永久清除',
     erased: '已清除该用户',
+    unknown: (userId) => `没有 ID 为 ${userId} 的用户`,
+    block: '仍然屏蔽此 ID',
+    blocked: '没有可清除的数据。此后带有该 ID 的追踪都会被丢弃',
   },
 })
 
@@ -87,16 +93,16 @@ export class ErasureSection extends LitElement {
     const userId = textOf(fields, 'userId')
     const preview = await api.post<ErasureReply>('/api/v1/erasures/preview', { userId })
     this.prompt.ask({
-      heading: strings.heading(userId),
-      action: strings.erase,
+      heading: preview.found ? strings.heading(userId) : strings.unknown(userId),
+      action: preview.found ? strings.erase : strings.block,
       danger: true,
       content: () =>
         html`${countsView(preview)}
           <p>${strings.warning}</p>`,
       async send() {
-        await api.post('/api/v1/erasures', { userId, confirm: true })
+        const { found } = await api.post<ErasureReply>('/api/v1/erasures', { userId, confirm: true })
         form.reset()
-        toast(strings.erased)
+        toast(found ? strings.erased : strings.blocked)
       },
     })
   })

@@ -96,6 +96,8 @@ export async function lockDataset(tx: Models, address: DatasetAddress): Promise<
 }
 
 export async function lockDatasetById(tx: Models, datasetId: number): Promise<void> {
+  // An erasure waits for this lock, so no case is made from text that it is deleting.
+  await tx.$executeRaw`LOCK TABLE "Tombstone" IN ACCESS SHARE MODE`
   await tx.$executeRaw`SELECT FROM "Dataset" WHERE id = ${datasetId} FOR UPDATE`
 }
 

@@ -10,19 +10,20 @@ import {
 import type { Context } from '../../platform/context.js'
 import type { Models } from '../../platform/database/types.js'
 import { CURATE, READ, REVIEW, route, type Route } from '../../platform/http/route.js'
+import type { ScreenFor } from '../traces/index.js'
 import { addMatching, addTraces } from './add-cases.js'
 import { caseRoutes } from './cases/routes.js'
 import { changeDatasets, createDataset, deleteDataset, listDatasets } from './datasets.js'
 import { catchUp } from './follow/catch-up.js'
 
-export function datasetRoutes(context: Context): Route[] {
+export function datasetRoutes(context: Context, screenFor: ScreenFor): Route[] {
   const { clock } = context
   const { prisma } = context.db
   const change = <Result>(projectId: number, work: (tx: Models) => Promise<Result>) =>
     changeDatasets(context, projectId, work)
 
   return [
-    ...caseRoutes(context),
+    ...caseRoutes(context, screenFor),
     route({
       method: 'get',
       path: '/api/v1/datasets',

@@ -1,7 +1,8 @@
 import type { Context } from '../../platform/context.js'
 import { groupCommit } from '../../platform/group-commit.js'
 import { enqueueSelected } from '../../platform/jobs/enqueue.js'
-import type { Screen, ScreenFor } from '../traces/index.js'
+import type { Secrets } from '../../platform/secrets.js'
+import { conversationKeyOf, userHashOf, type Screen, type ScreenFor } from '../traces/index.js'
 import type { IncomingEvent } from './parse-events.js'
 
 /** SQL for an event's `data` without what the user wrote. */
@@ -28,8 +29,8 @@ const STORE = `
       $2::timestamptz
     FROM json_to_recordset($1::json) AS incoming(
       "traceKey" uuid, id text, "projectId" int, "traceId" text, type text, verified boolean,
-      "addressHash" text, data jsonb)
-    WHERE NOT EXISTS (SELECT FROM "Tombstone" WHERE key = "traceKey" OFFSET 0)
+      "addressHash" text, data jsonb, conversation uuid, person uuid)
+    WHERE NOT EXISTS (SELECT FROM "Tombstone" WHERE key IN ("traceKey", conversation, person) OFFSET 0)
     ON CONFLICT DO NOTHING
     RETURNING "traceKey", data ? 'reported' AS reports
   ),
@@ -45,7 +46,7 @@ export type StoreEvents = (sender: Sender, events: IncomingEvent[]) => Promise<v
 
 /** An event that is already stored is left as it is. */
 export function eventStore(
-  { db, clock, jobs, metrics }: Context,
+  { db, clock, jobs, metrics, secrets }: Context,
   screenFor: ScreenFor,
 ): StoreEvents {
   const commit = groupCommit<string>(async (parts) => {
@@ -58,7 +59,7 @@ export function eventStore(
     if (events.length === 0) return
     jobs.refuseWhenBehind()
     const screen = await screenFor(sender.projectId)
-    const part = events.map((incoming) => JSON.stringify(rowOf(sender, incoming, screen))).join(',')
+    const part = events.map((incoming) => JSON.stringify(rowOf(sender, incoming, screen, secrets))).join(',')
     await commit(part, part.length)
     metrics.stored.inc({ kind: 'event' }, events.length)
   }
@@ -68,12 +69,18 @@ function rowOf(
   { projectId, addressHash }: Sender,
   { traceKey, event, verified }: IncomingEvent,
   screen: Screen,
+  secrets: Secrets,
 ) {
   const { id, type, traceId, token: _token, ...data } = event
   const reported = reportOf(event, screen)
   // The whole text that a page reports is kept once, in its trace.
   if ('answer' in data) delete data.answer
   if ('question' in data) delete data.question
+  // Only to look for their tombstones. A backend may name the voter by the user's id.
+  const conversation =
+    data.conversationId && conversationKeyOf(projectId, 'backend', data.conversationId)
+  const person = 'voter' in data ? userHashOf(secrets, projectId, data.voter) : undefined
+  if ('voter' in data) data.voter = screen.mask(data.voter)
   if ('text' in data) data.text = screen.mask(data.text)
   if ('comment' in data) data.comment &&= screen.mask(data.comment)
   if ('reasons' in data) data.reasons &&= data.reasons.map((reason) => screen.mask(reason))
@@ -86,6 +93,8 @@ function rowOf(
     verified,
     addressHash,
     data: { ...data, reported },
+    conversation,
+    person,
   }
 }
 

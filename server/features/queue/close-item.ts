@@ -1,4 +1,5 @@
 import type { Models } from '../../platform/database/types.js'
+import { HttpProblem } from '../../platform/http/problem.js'
 import { PRODUCTION } from '../traces/index.js'
 import type { Worker } from './leases.js'
 
@@ -14,6 +15,10 @@ export async function lockItem(
   projectId: number,
   { traceKey, traceId }: { traceKey: string; traceId: string },
 ) {
+  // An erasure locks this table, so it comes wholly before the transaction or wholly after.
+  if (await tx.tombstone.findUnique({ where: { key: traceKey } })) {
+    throw new HttpProblem(404, 'not_found', `The trace ${traceId} was erased`)
+  }
   const select = { environment: true, conversationKey: true }
   const trace = await tx.trace.findUnique({ where: { key: traceKey }, select })
   await tx.$executeRaw`

@@ -46,13 +46,15 @@ export function traceRoutes(
     route({
       method: 'post',
       path: '/api/v1/conversations',
-      summary: "Import whole conversations in any provider's message format, one trace a turn",
+      summary: "Store whole conversations in any provider's message format, one trace a turn",
       rule: { scope: 'ingest', role: 'lead' },
       body: conversationBatch,
       bodyLimit: INGEST_LIMIT,
       reply: tracesReply,
       async handle({ caller, body }) {
-        const drafts = body.conversations.map(draftFromSentConversation)
+        const drafts = body.conversations.map((sent) => ({
+...draftFromSentConversation(sent),
+source: 'backend' as const }))
         await storeTraces(caller.projectId, drafts)
         return { accepted: drafts.reduce((count, { turns }) => count + turns.length, 0) }
       },

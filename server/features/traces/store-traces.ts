@@ -51,11 +51,22 @@ const outranks = (held: string, sent: string) => `(
   ${held}.source IN ('backend', 'import') OR NOT ${held}."fetchedForFeedback"
     AND (${sent}."fetchedForFeedback" OR ${sent}."samplingRate" < ${held}."samplingRate"))`
 
+// Anyone can report from a browser, and a file's ids may be anybody's, so neither erases anything.
+const DROPPED = `
+  SELECT jsonb_build_object('projectId', "projectId", 'traceKey', key, 'conversationId', "conversationId")
+  FROM given WHERE erased AND source IN ('backend', 'langfuse')
+    AND NOT EXISTS (SELECT FROM "Tombstone" stone WHERE stone.key = given.key OFFSET 0)`
+
 const STORE = `
-  WITH incoming AS (
-    SELECT * FROM jsonb_populate_recordset(NULL::"Trace", $1::jsonb) sent
-    WHERE NOT EXISTS (SELECT FROM "Tombstone"
-                      WHERE key IN (sent.key, sent."conversationKey", sent."userHash"::uuid) LIMIT 1 OFFSET 0)
+  WITH given AS (
+    SELECT *, EXISTS (SELECT FROM "Tombstone"
+      WHERE key IN (sent.key, sent."conversationKey", sent."userHash"::uuid) LIMIT 1 OFFSET 0) AS erased
+    FROM jsonb_populate_recordset(NULL::"Trace", $1::jsonb) sent
+  ),
+  dropped AS (${enqueueSelected('erase-dropped', DROPPED, '$3')}),
+  incoming AS (
+    SELECT * FROM given sent
+    WHERE NOT erased
       AND (sent.source <> 'langfuse' OR NOT EXISTS (
         SELECT FROM "Trace" held WHERE held.key = sent.key AND ${outranks('held', 'sent')} OFFSET 0))
   ),

@@ -70,6 +70,19 @@ describe.each(['v3', 'v4'])('writing to Langfuse %s', (generation) => {
     expect(scoresOn(hex)).toMatchObject([{ environment: 'default' }])
   })
 
+  test("an erasure deletes the user's scores, and no others", async () => {
+    const [id, other] = [await newTrace({ userId: 'leaver' }), await newTrace()]
+    await send(vote(id, 'down', { comment: 'Wrong' }), vote(other, 'down'))
+    await label(id, { correction: 'Right' })
+    await flush()
+    expect(scoresOn(id).length).toBeGreaterThan(2)
+    await ok('POST', '/erasures', { userId: 'leaver', confirm: true })
+    await flush()
+    expect([valuesOn(id), valuesOn(other)]).toEqual([[], ['down']])
+    await flush(16 * MINUTE)
+    expect(await app.context.db.prisma.outbox.count({ where: { kind: 'delete-score' } })).toBe(0)
+  })
+
   test('100 votes take one request', async () => {
     const id = await newTrace()
     const before = writes().length

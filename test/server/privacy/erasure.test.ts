@@ -116,3 +116,79 @@ test('the audit log pages through the changes that succeeded, without their word
     { ...entry, detail: { days: 40 } },
   ])
 })
+
+test('an id that nothing is stored under is not reported as erased', async () => {
+  await storeTraces(app, trace({ userId: 'Typed' }))
+  expect((await erase('typed')).body.found).toBe(false)
+  expect((await erase('Typed')).body.found).toBe(true)
+})
+
+test("feedback on an erased user's later traces goes, whether it comes before them or after", async () => {
+  await storeTraces(app, trace({ userId: 'returner', conversationId: 'old-chat' }))
+  await erase('returner')
+  const said = (id, fields = {}) => [
+    vote(id, 'down', { comment: 'feijoa', ...fields }),
+    event('message', id, { text: 'feijoa', ...fields }),
+    event('shown', id, { question: 'feijoa?', answer: 'feijoa', ...fields }),
+  ]
+  const later = (id) => trace({ id, userId: 'returner', conversationId: 'new-chat' })
+  await app.feedback(said('early'))
+  await app.settle()
+  await storeTraces(app, later('early'), later('late'))
+  await app.settle()
+  await app.feedback([
+    ...said('late'),
+    ...said('never-1', { conversationId: 'old-chat' }),
+    ...said('never-2', { conversationId: 'new-chat' }),
+    vote('never-3', 'down', { voter: 'returner', comment: 'feijoa' }),
+  ])
+  await app.settle()
+  expect(await tablesHolding(app, 'feijoa')).toEqual([])
+})
+
+test("neither a page nor an erased user's reuse of an id erases somebody else", async () => {
+  const [kept] = await storeTraces(app, trace({ userId: 'stayer', conversationId: 'shared' }))
+  const [nameless] = await storeTraces(app, trace())
+  await storeTraces(app, trace({ userId: 'goer', conversationId: 'gone-chat' }))
+  await erase('goer')
+  await app.feedback([event('shown', nameless.id, { conversationId: 'gone-chat', answer: 'Hi' })])
+  await storeTraces(app, { ...kept, userId: 'goer' }, trace({ userId: 'goer', conversationId: 'shared' }))
+  await app.settle()
+  for (const { id } of [kept, nameless]) {
+    expect((await app.api('GET', `/api/v1/traces/${id}`)).status).toBe(200)
+  }
+})
+
+test('a user id in a segment goes too, and values that others share stay', async () => {
+  await storeTraces(
+    app,
+    trace({ userId: 'salak-1', segments: { account: 'of-salak-1', plan: 'rambutan' } }),
+    trace({ segments: { user_id: 'salak-1' } }),
+    trace({ segments: { plan: 'rambutan' } }),
+  )
+  await app.settle()
+  const incident = { openedAt: app.clock.now(), seenAt: app.clock.now(), symptoms: [] }
+  await app.context.db.prisma.incident.create({
+    data: { ...incident, projectId: app.projectId, explanation: { user_id: 'salak-1' } },
+  })
+  expect((await erase('salak-1')).body.counts.traces).toBe(2)
+  await app.settle()
+  expect(await tablesHolding(app, 'salak')).toEqual([])
+  expect(await tablesHolding(app, 'rambutan')).toContain('SegmentValue')
+})
+
+test('labels that are saved while an erasure runs pin nothing', async () => {
+  const traces = Array.from({ length: 12 }, () => trace({ userId: 'racer', output: 'jujube' }))
+  await storeTraces(app, ...traces)
+  await app.settle()
+  const label = ({ id }) =>
+    app.api('POST', '/api/v1/labels', { traceId: id, annotator: 'a', verdict: 'fail' })
+  const replies = await Promise.all([
+    ...traces.slice(0, 6).map(label),
+    erase('racer'),
+    ...traces.slice(6).map(label),
+  ])
+  expect(replies.filter(({ status }) => status >= 500)).toEqual([])
+  await app.settle()
+  expect(await tablesHolding(app, 'jujube')).toEqual([])
+})

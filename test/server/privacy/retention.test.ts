@@ -154,6 +154,7 @@ test('labelled conversations and imports stay whole, and do not hold up what fol
   await label(turns[60])
   const conversations = [{ id: 'imported', messages: [user('Hi'), assistant('Hello')] }]
   await app.api('POST', '/api/v1/conversations', { conversations })
+  await app.context.db.prisma.trace.updateMany({ where: { id: 'imported:1' }, data: { source: 'import' } })
   await storeTraces(app, ...Array.from({ length: 250 }, () => trace({ output: 'loquat' })))
   await configure({ days: 2 })
   await pass(3 * DAY)
@@ -163,6 +164,36 @@ test('labelled conversations and imports stay whole, and do not hold up what fol
     'kept',
   ])
   expect(await tablesHolding(app, 'loquat')).toEqual([])
+})
+
+test('text that came as a whole conversation expires', async () => {
+  const conversations = [{ id: 'live', messages: [user('medlar'), assistant('medlar'), user('So?')] }]
+  await app.api('POST', '/api/v1/conversations', { conversations })
+  await pass(31 * DAY)
+  expect(await tablesHolding(app, 'medlar')).toEqual([])
+})
+
+test.each([0, 40])('a label that is undone after %i days spares nothing', async (days) => {
+  const turns = await storeTraces(app, ...chat('pawpaw?', 'More pawpaw?'))
+  const named = { traceId: turns[1].id, annotator: 'a' }
+  await app.api('POST', '/api/v1/labels', { ...named, verdict: 'fail', correction: 'pawpaw' })
+  await pass(days * DAY)
+  expect(await statesOf(turns)).toEqual(['kept', 'kept'])
+  await app.api('POST', '/api/v1/labels/undo', named)
+  await pass(days ? 2 * MINUTE : 31 * DAY)
+  expect(await tablesHolding(app, 'pawpaw')).toEqual([])
+})
+
+test('a case spares its trace only until it is removed', async () => {
+  const [sent] = await storeTraces(app, trace())
+  const id = crypto.randomUUID()
+  const cases = [{ id, input: [user('Hi')], origin: { traceId: sent.id } }]
+  await app.api('POST', '/api/v1/datasets/spared/cases/import', { cases })
+  await pass(40 * DAY)
+  expect(await statesOf([sent])).toEqual(['kept'])
+  await app.api('DELETE', `/api/v1/datasets/spared/cases/${id}`)
+  await pass(DAY + MINUTE)
+  expect(await statesOf([sent])).toEqual(['expired'])
 })
 
 test('a claim holds a conversation only until it ends', async () => {

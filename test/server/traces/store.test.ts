@@ -85,7 +85,7 @@ test('a conversation becomes one trace a question, with its tool calls as steps'
   })
   expect(reply.body).toEqual({ accepted: 2 })
   expect(await read(`${id}:1`)).toMatchObject({
-    source: 'import',
+    source: 'backend',
     conversationId: id,
     history: [assistant('Welcome')],
     answer: 'It is on its way.',

@@ -4,10 +4,12 @@ import type { Models } from '../../../platform/database/types.js'
 import { refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { HttpProblem, parseOrRefuse } from '../../../platform/http/problem.js'
 import { lastQuestion } from '../../../platform/text/last-question.js'
+import type { Screen } from '../../traces/index.js'
 import { requireSoundChecks } from '../checks/validate.js'
 import { lockDataset, type DatasetAddress } from '../datasets.js'
 import { followCases } from '../follow/follow-cases.js'
 import { digestOf } from '../follow/basis.js'
+import { maskCase } from './mask-case.js'
 import { findCase } from './view-case.js'
 
 const CLEARED_BY_NULL = ['prompt', 'failingStep', 'afterCut', 'correctCall', 'grades']
@@ -18,6 +20,7 @@ export async function editCase(
   address: DatasetAddress,
   id: string,
   { retired, ...fields }: { retired?: boolean },
+  screen: Screen,
   was?: Was,
 ): Promise<CaseView> {
   const datasetId = await lockDataset(tx, address)
@@ -30,7 +33,7 @@ export async function editCase(
   if (unknown) throw new HttpProblem(400, 'invalid', `A case has no field "${unknown}".`)
   const edited: Record<string, unknown> = { ...held, ...fields, origin: held.origin }
   for (const field of CLEARED_BY_NULL) edited[field] ??= undefined
-  const content = parseOrRefuse(caseContent, edited)
+  const content = maskCase(parseOrRefuse(caseContent, edited), screen, held)
   requireSoundChecks(content.checks, 'checks')
   // A prompt that was filled with the old words would be replayed in place of the new.
   if (content.prompt === held.prompt && fillingOf(content) !== fillingOf(held))

@@ -6,22 +6,24 @@ import type { Context } from '../../../platform/context.js'
 import { rowKey } from '../../../platform/database/row-key.js'
 import type { Models } from '../../../platform/database/types.js'
 import { HttpProblem, parseOrRefuse } from '../../../platform/http/problem.js'
-import { traceKeyOf } from '../../traces/index.js'
+import { traceKeyOf, type Screen } from '../../traces/index.js'
 import { requireSoundChecks } from '../checks/validate.js'
 import { changeDatasets, ensureDataset, lockDataset, type DatasetAddress } from '../datasets.js'
 import { digestOf } from '../follow/basis.js'
 import { findCurrentDatasetId } from '../follow/catch-up.js'
 import { withGrades } from '../grades.js'
+import { maskCase } from './mask-case.js'
 import { splitOf } from './split.js'
 
 type Incoming = ReturnType<typeof toIncoming>
 
-/** Stores all of the cases or none. Makes the dataset if it is new. */
+/** Stores all of the cases or none. Makes the dataset if it is new. Without a `screen`, the cases must be masked. */
 export async function importCases(
   context: Context,
   address: DatasetAddress,
   given: ImportedCase[],
   erased: 'refuse' | 'skip' = 'refuse',
+  screen?: Screen,
 ): Promise<AddedCases> {
   const { cases } = parseOrRefuse(z.object({ cases: z.array(importedCase) }), { cases: given })
   cases.forEach(({ checks }, index) => requireSoundChecks(checks, `cases[${index}].checks`))
@@ -32,7 +34,7 @@ export async function importCases(
     const place = { projectId: address.projectId, datasetId: await lockDataset(tx, address) }
     const incoming = cases.map((one) => toIncoming(one, place))
     refuseRepeatedIds(incoming)
-    return store(tx, { ...place, createdAt }, await withoutErased(tx, incoming, erased))
+    return store(tx, { ...place, createdAt }, await withoutErased(tx, incoming, erased), screen)
   })
   // After the commit and in short steps, so that a large file does not hold the database.
   await findCurrentDatasetId(context, address)
@@ -92,6 +94,7 @@ async function store(
   tx: Models,
   place: Pick<Row, 'projectId' | 'datasetId' | 'createdAt'>,
   incoming: Incoming[],
+  screen: Screen | undefined,
 ): Promise<AddedCases & { ids: string[] }> {
   const ids = incoming.flatMap(({ id, ownId }) => [id, ownId])
   const rows = await tx.case.findMany({ where: { id: { in: ids } } })
@@ -101,13 +104,14 @@ async function store(
   const replaced: string[] = []
 
   for (const one of incoming) {
-    const { content, traceKey, retired } = one
+    const { traceKey, retired } = one
     const held = [byId.get(one.id), byId.get(one.ownId)].find(
       (row) => row?.datasetId === place.datasetId,
     )
     const labelId = labelIdOf(one)
+    const content = screen ? maskCase(one.content, screen, held?.content) : one.content
     if (held) {
-      if (await replace(tx, held, one, labelId)) replaced.push(held.id)
+      if (await replace(tx, held, { ...one, content }, labelId)) replaced.push(held.id)
       continue
     }
     const id = byId.has(one.id) ? one.ownId : one.id

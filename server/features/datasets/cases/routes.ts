@@ -15,6 +15,7 @@ import {
 import { addedCases, caseParams, datasetRule, namedDataset } from '../../../contract/datasets.js'
 import type { Context } from '../../../platform/context.js'
 import { OVERSEE, CURATE, route, type Route } from '../../../platform/http/route.js'
+import type { ScreenFor } from '../../traces/index.js'
 import { changeDatasets } from '../datasets.js'
 import { findCurrentDatasetId } from '../follow/catch-up.js'
 import { resolveHolds } from '../follow/resolve-holds.js'
@@ -29,7 +30,7 @@ import { findCase, viewCases } from './view-case.js'
 const LARGEST_BODY = 16 * 1024 * 1024
 const ruleSetting = z.object({ rule: datasetRule.strict().nullable() })
 
-export function caseRoutes(context: Context): Route[] {
+export function caseRoutes(context: Context, screenFor: ScreenFor): Route[] {
   const { prisma } = context.db
 
   return [
@@ -68,10 +69,12 @@ export function caseRoutes(context: Context): Route[] {
       takesWas: true,
       bodyLimit: LARGEST_BODY,
       reply: caseView,
-      handle: ({ caller: { projectId }, params: { name, id }, body, was }) =>
-        changeDatasets(context, projectId, (tx) =>
-          editCase(tx, { projectId, name }, id, body, was),
-        ),
+      async handle({ caller: { projectId }, params: { name, id }, body, was }) {
+        const screen = await screenFor(projectId)
+        return changeDatasets(context, projectId, (tx) =>
+          editCase(tx, { projectId, name }, id, body, screen, was),
+        )
+      },
     }),
     route({
       method: 'delete',
@@ -93,8 +96,8 @@ export function caseRoutes(context: Context): Route[] {
       body: caseImport,
       bodyLimit: LARGEST_BODY,
       reply: addedCases,
-      handle: ({ caller: { projectId }, params: { name }, body }) =>
-        importCases(context, { projectId, name }, body.cases),
+      handle: async ({ caller: { projectId }, params: { name }, body }) =>
+        importCases(context, { projectId, name }, body.cases, 'refuse', await screenFor(projectId)),
     }),
     route({
       method: 'post',

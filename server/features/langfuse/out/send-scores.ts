@@ -17,7 +17,7 @@ const MOST_BYTES = 900_000
 /** Langfuse allows few deletions, so a score that no longer stands is overwritten with this. */
 const WITHDRAWN = 'withdrawn'
 /** Langfuse queues writes, and a deletion must not overtake one. */
-const DELETE_AFTER_MS = 15 * MINUTE_MS
+export const DELETE_AFTER_MS = 15 * MINUTE_MS
 const AT_ONCE = { again: { afterMs: 0 } }
 
 /** All that wait in one budget, or one score that a batch had rejected. */
@@ -77,10 +77,12 @@ async function pack(sql: Sql, rows: ScoreRow[]): Promise<Parcel[]> {
     if (bytes > MOST_BYTES && parcels.length > 0) break
     parcels.push({ row, digest: digestOf(score), wire })
   }
-  await sql.query('UPDATE "LangfuseScore" SET tried = true WHERE id = ANY($1::text[])', [
-    parcels.map(({ row }) => row.id),
-  ])
-  return parcels
+  const tried = await sql.query<{ id: string }>(
+    'UPDATE "LangfuseScore" SET tried = true WHERE id = ANY($1::text[]) RETURNING id',
+    [parcels.map(({ row }) => row.id)],
+  )
+  // The others have been erased since they were read.
+  return parcels.filter(({ row }) => tried.rows.some(({ id }) => id === row.id))
 }
 
 function wireOf(row: ScoreRow, score: StandingScore | undefined): WireScore {
@@ -134,7 +136,7 @@ async function record(
   await post(sql, letters, now)
 }
 
-export async function deleteScore(context: Context, entry: Entry): Promise<Outcome> {
+export async function deleteScore(context: Context, entry: Entry<{ repeat?: boolean }>): Promise<Outcome> {
   const langfuse = await langfuseOf(context, entry.projectId)
   try {
     await langfuse?.call((api) => api.legacy.scoreV1.delete(entry.key))
@@ -144,4 +146,6 @@ export async function deleteScore(context: Context, entry: Entry): Promise<Outco
       return { again: { afterMs: error.retryAfterMs } }
     if (!(error instanceof Refused && error.status === 404)) throw error
   }
+  // An erasure does not wait, so it may have overtaken a write.
+  if (entry.payload.repeat) return { again: { payload: {}, afterMs: DELETE_AFTER_MS } }
 }

@@ -15,16 +15,44 @@ function tracesWhere(condition: string): string {
     SELECT "traceKey", "conversationKey", NULL FROM "SpanBatch" WHERE ${condition}`
 }
 
-const WAITING_FEEDBACK = `
+/** Feedback whose trace has not come. */
+const waitingWhere = (condition: string) => `
   SELECT "traceKey" AS key FROM "Straggler" straggler
   WHERE "projectId" = $1 AND NOT EXISTS (SELECT FROM "Trace" WHERE key = straggler."traceKey")
-    AND EXISTS (SELECT FROM "Event" WHERE "traceKey" = straggler."traceKey"
-                AND data->>'conversationId' = ANY($2::text[]) OFFSET 0)`
+    AND EXISTS (SELECT FROM "Event" WHERE "traceKey" = straggler."traceKey" AND ${condition} OFFSET 0)`
+
+const USER_SEGMENT = '^(end|app)?[._-]?(user|customer|member|visitor)[._-]?(id|name)?$|^uid$'
+
+// The monitor knows the segments' names, so a project with no such segment is not searched.
+const WITH_USER_SEGMENT = `
+  WITH names AS MATERIALIZED (
+    SELECT DISTINCT name FROM "SegmentValue",
+      LATERAL (SELECT CASE WHEN segment LIKE '%:ignored' THEN value ELSE segment END) named(name)
+    WHERE "projectId" = $1 AND name ~* '${USER_SEGMENT}'
+  )
+  SELECT key FROM names, LATERAL (
+    SELECT key FROM "Trace"
+    WHERE "projectId" = $1 AND "userHash" IS NULL AND segments->>name = $2 OFFSET 0) found`
+
+/** The traces that name their user only in a segment. */
+export async function tracesWithUserSegment(sql: Sql, projectId: number, userId: string) {
+  const { rows } = await sql.query<{ key: string }>(WITH_USER_SEGMENT, [projectId, userId])
+  return rows.map(({ key }) => key)
+}
 
 /** The keys of a user's conversations and of every turn in them. */
-export async function findKeys(sql: Sql, projectId: number, userHash: string): Promise<string[]> {
+export async function findKeys(
+  sql: Sql,
+  projectId: number,
+  { userId, userHash }: { userId: string; userHash: string },
+  knownKeys: string[],
+): Promise<string[]> {
   const named = await sql.query<Found>(tracesWhere('"userHash" = $1'), [userHash])
-  const namedKeys = named.rows.map(({ key }) => key)
+  const voted = await sql.query<{ key: string }>(waitingWhere(`data->>'voter' = $2`), [
+    projectId,
+    userId,
+  ])
+  const namedKeys = [...knownKeys, ...[...named.rows, ...voted.rows].map(({ key }) => key)]
   // One span may name the user, and another the conversation.
   const { rows: own } = await sql.query<Found>(
     `SELECT key, "conversationKey", "conversationId" FROM "Trace" WHERE key = ANY($1::uuid[])
@@ -33,16 +61,33 @@ export async function findKeys(sql: Sql, projectId: number, userHash: string): P
     [namedKeys],
   )
   const ids = [...new Set(own.flatMap(({ conversationId }) => conversationId ?? []))]
+  const conversations = own.flatMap(({ conversationKey }) => conversationKey ?? [])
+  const others = await keysOfConversations(sql, projectId, ids, conversations)
+  return withAliases(sql, [...namedKeys, ...others])
+}
+
+export async function withAliases(sql: Sql, keys: string[]): Promise<string[]> {
+  const aliases = await findAliases(sql, 'traceKey', keys)
+  return [...new Set([...keys, ...aliases.map(({ key }) => key)])]
+}
+
+/** The keys of these conversations, of their turns, and of the feedback that waits for a turn. */
+export async function keysOfConversations(
+  sql: Sql,
+  projectId: number,
+  ids: string[],
+  keys = ids.map((id) => conversationKeyOf(projectId, 'backend', id)),
+): Promise<string[]> {
   const conversations = [
-    ...new Set(own.flatMap(({ conversationKey }) => conversationKey ?? [])),
-    ...ids.map((id) => conversationKeyOf(projectId, 'browser', id)),
+    ...new Set([...keys, ...ids.map((id) => conversationKeyOf(projectId, 'browser', id))]),
   ]
+  if (conversations.length === 0) return []
   const turns = await sql.query<Found>(tracesWhere('"conversationKey" = ANY($1::uuid[])'), [
     conversations,
   ])
-  const waiting = await sql.query<{ key: string }>(WAITING_FEEDBACK, [projectId, ids])
-  const others = [...turns.rows, ...waiting.rows].map(({ key }) => key)
-  const aliases = await findAliases(sql, 'traceKey', [...namedKeys, ...others])
-  const aliasKeys = aliases.map(({ key }) => key)
-  return [...new Set([...namedKeys, ...conversations, ...others, ...aliasKeys])]
+  const waiting = await sql.query<{ key: string }>(
+    waitingWhere(`data->>'conversationId' = ANY($2::text[])`),
+    [projectId, ids],
+  )
+  return [...conversations, ...[...turns.rows, ...waiting.rows].map(({ key }) => key)]
 }

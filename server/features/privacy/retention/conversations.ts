@@ -15,6 +15,6 @@ export const CONVERSATIONS = `
   )`
 
 /** SQL that is true if the table has a row for the turn. The OFFSET keeps it an index lookup. */
-export function turnHas(table: string): string {
-  return `EXISTS (SELECT FROM "${table}" WHERE "traceKey" = turns.key OFFSET 0)`
+export function turnHas(table: string, condition = 'true'): string {
+  return `EXISTS (SELECT FROM "${table}" WHERE "traceKey" = turns.key AND ${condition} OFFSET 0)`
 }

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../../platform/clock.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { deleteTraceRows } from '../trace-tables.js'
 import { CONVERSATIONS, turnHas } from './conversations.js'
@@ -6,7 +7,7 @@ import { removeText } from './remove-text.js'
 const STANDING = `
   WITH ${CONVERSATIONS},
   wholes AS (
-    SELECT whole, bool_or(${turnHas('Label')} OR ${turnHas('Case')}) AS labelled,
+    SELECT whole, bool_or(${turnHas('Label', 'NOT withdrawn')} OR ${turnHas('Case')}) AS labelled,
       max((SELECT "leasedUntil" FROM "Item" WHERE "traceKey" = turns.key)) AS "leasedUntil"
     FROM turns GROUP BY whole
   )
@@ -21,13 +22,29 @@ interface Standing {
   source: string | null
 }
 
+/** When to look at a trace again, if it is spared now. A label or a case may go at any time. */
+function heldUntil({ labelled, leasedUntil }: Standing, now: Date): Date | null {
+  if (labelled) return new Date(now.getTime() + DAY_MS)
+  return leasedUntil && leasedUntil > now ? leasedUntil : null
+}
+
+/** These traces' labels changed, so the next sweep looks at their conversations again. */
+export async function reconsiderSpared(sql: Sql, keys: string[], now: Date): Promise<void> {
+  await sql.query(
+    `WITH ${CONVERSATIONS}
+     UPDATE "Straggler" SET "heldUntil" = $2 WHERE "traceKey" IN (
+       SELECT "traceKey" FROM "Straggler"
+       WHERE "traceKey" = ANY(ARRAY(SELECT key FROM turns)) AND "heldUntil" > $2 FOR UPDATE SKIP LOCKED)`,
+    [keys, now],
+  )
+}
+
 /** Takes the text of these traces, but for those that people's work spares or a claim holds. */
 export async function expire(sql: Sql, projectId: number, keys: string[], now: Date) {
   if (keys.length === 0) return
   const { rows } = await sql.query<Standing>(STANDING, [keys])
-  const unspared = rows.filter(({ labelled, source }) => !labelled && source !== 'import')
-  const isClaimed = ({ leasedUntil }: Standing) => leasedUntil !== null && leasedUntil > now
-  const due = unspared.filter((trace) => !isClaimed(trace))
+  const live = rows.filter(({ source }) => source !== 'import')
+  const due = live.filter((trace) => !heldUntil(trace, now))
 
   await removeText(
     sql,
@@ -36,7 +53,7 @@ export async function expire(sql: Sql, projectId: number, keys: string[], now: D
   const neverCame = due.flatMap(({ key, source }) => (source ? [] : key))
   if (neverCame.length > 0) await deleteTraceRows(sql, neverCame)
 
-  const claimed = unspared.filter(isClaimed)
+  const held = live.filter((trace) => heldUntil(trace, now))
   await sql.query(
     `WITH done AS (DELETE FROM "Straggler" WHERE "traceKey" = ANY($1::uuid[]) AND "traceKey" <> ALL($2::uuid[]))
      INSERT INTO "Straggler" ("traceKey", "projectId", "receivedAt", unverified, "heldUntil")
@@ -45,8 +62,8 @@ export async function expire(sql: Sql, projectId: number, keys: string[], now: D
      ON CONFLICT ("traceKey") DO UPDATE SET "heldUntil" = EXCLUDED."heldUntil"`,
     [
       keys,
-      claimed.map(({ key }) => key),
-      claimed.map(({ leasedUntil }) => leasedUntil),
+      held.map(({ key }) => key),
+      held.map((trace) => heldUntil(trace, now)),
       projectId,
       now,
     ],

@@ -16,6 +16,14 @@ const BLANK_TRACES = `
   UPDATE "Item" SET status = 'expired', "leasedUntil" = NULL
   WHERE "traceKey" = ANY(ARRAY(SELECT key FROM blanked)) AND status::text = 'open'`
 
+// An undone label keeps its history, which pins the text and may quote it.
+const NO_WORDS = 'note = NULL, correction = NULL, "correctCall" = NULL'
+const BLANK_UNDONE_LABELS = `
+  WITH undone AS (
+    UPDATE "Label" SET ${NO_WORDS} WHERE "traceKey" = ANY($1::uuid[]) AND withdrawn RETURNING id
+  )
+  UPDATE "LabelRevision" SET ${NO_WORDS}, pinned = NULL WHERE "labelId" = ANY(ARRAY(SELECT id FROM undone))`
+
 const DELETE_UNREACHED_MESSAGES = `
   WITH RECURSIVE reached(key) AS (
     SELECT unnest(ARRAY["systemKey", "historyKey"]) FROM "Trace"
@@ -51,6 +59,7 @@ export async function removeText(sql: Sql, keys: string[]): Promise<void> {
     details: detailsWithoutText(details),
   }))
   await sql.query(BLANK_TRACES, [keys, JSON.stringify(bare)])
+  await sql.query(BLANK_UNDONE_LABELS, [keys])
   // A trace that joined its conversation late has its messages under its own key.
   const scopes = new Set([...keys, ...rows.flatMap(({ conversationKey }) => conversationKey ?? [])])
   await sql.query(DELETE_UNREACHED_MESSAGES, [[...scopes]])

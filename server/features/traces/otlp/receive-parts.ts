@@ -67,6 +67,7 @@ export function partReceiver(context: Context, screenFor: ScreenFor) {
       digest: rowKey(parts),
       projectId,
       traceId,
+      conversationId,
       conversationKey: conversationId && conversationKeyOf(projectId, 'backend', conversationId),
       userHash: stored.find((part) => part.userHash)?.userHash,
       size: sent.reduce((sum, { spans, logs }) => sum + spans.length + logs.length, 0),

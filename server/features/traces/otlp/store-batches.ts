@@ -1,8 +1,7 @@
 import type { Sql } from '../../../platform/database/types.js'
 import { MEBIBYTE } from '../../../platform/http/json-body.js'
-import { enqueueSelected } from '../../../platform/jobs/enqueue.js'
+import { enqueue, enqueueSelected } from '../../../platform/jobs/enqueue.js'
 import { partsWithoutText } from './batch.js'
-import { eraseEarlierParts } from './leftovers.js'
 import type { Reject } from './split-by-trace.js'
 
 const MOST_RECORDS = 10_000
@@ -16,6 +15,8 @@ export interface Batch {
   projectId: number
   traceId: string
   conversationKey: string | undefined
+  /** Not a column. */
+  conversationId?: string
   userHash: string | undefined
   size: number
   withheld: boolean
@@ -84,8 +85,11 @@ export async function storeBatches(sql: Sql, deliveries: Delivery[], now: Date):
       )
     }
   }
-  const erased = [...traces.values()].flatMap((held) => (held.erased ? held.traceKey : []))
-  await eraseEarlierParts(sql, erased, now)
+  const dropped = deliveries
+    .flatMap(({ batches }) => batches)
+    .filter(({ traceKey }) => traces.get(traceKey)?.erased)
+    .map(({ projectId, traceKey, conversationId }) => ({ projectId, traceKey, conversationId }))
+  await enqueue(sql, 'erase-dropped', dropped, now)
   await sql.query(STORE, [JSON.stringify(rows), now])
   for (const [reject, count] of refused) reject(TOO_LARGE, count)
 }

@@ -1,0 +1,37 @@
+import type { Context } from '../../../platform/context.js'
+import type { Sql } from '../../../platform/database/types.js'
+import { holdOffJobs } from '../../../platform/jobs/run-batch.js'
+import { eraseSentScores } from '../../langfuse/index.js'
+import { eraseFromMonitor } from '../../monitor/index.js'
+import { eraseResults } from '../../runs/index.js'
+import { deleteTraceRows } from '../trace-tables.js'
+
+/** Call it before finding what to erase. */
+export async function holdOffWriters(sql: Sql): Promise<void> {
+  await holdOffJobs(sql, 'derive')
+  await holdOffJobs(sql, 'rollup')
+  // Every store reads this table, so each write is either erased or sees the tombstones.
+  await sql.query('LOCK TABLE "Tombstone"')
+}
+
+export async function addTombstones(sql: Sql, keys: string[]): Promise<void> {
+  await sql.query('INSERT INTO "Tombstone" SELECT unnest($1::uuid[]) ON CONFLICT DO NOTHING', [
+    keys,
+  ])
+}
+
+/** Erases these traces and conversations for good, and counts the rows. */
+export async function eraseKeys(sql: Sql, projectId: number, keys: string[], now: Date) {
+  await addTombstones(sql, keys)
+  await eraseResults(sql, projectId, keys)
+  await eraseSentScores(sql, projectId, keys, now)
+  const counts = await deleteTraceRows(sql, keys)
+  await eraseFromMonitor(sql, keys)
+  return counts
+}
+
+export function announceErasure({ realtime }: Context, projectId: number): void {
+  for (const topic of ['queue', 'labels', 'runs', 'monitor'] as const) {
+    realtime.changed(projectId, topic)
+  }
+}
