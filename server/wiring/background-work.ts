@@ -11,7 +11,12 @@ import {
   planScores,
 } from '../features/langfuse/index.js'
 import { rollupJob, watchRates } from '../features/monitor/index.js'
-import { eraseDroppedJob, reconsiderSpared, sweep, SWEEP_INTERVAL_MS } from '../features/privacy/index.js'
+import {
+  eraseDroppedJob,
+  reconsiderSpared,
+  sweep,
+  SWEEP_INTERVAL_MS,
+} from '../features/privacy/index.js'
 import { forgetOldGroups, refitJob, requeueJob } from '../features/queue/index.js'
 import { handleJudging } from '../features/runs/index.js'
 import { normalizeJob, renormalizeJob } from '../features/traces/index.js'

@@ -76,7 +76,11 @@ export function routeTable(context: Context, services: Services): Route[] {
       ...modelRoutes(context),
       ...modelSuggestionRoutes(context),
     ],
-    Datasets: [...datasetRoutes(context, screenFor), ...formatRoutes(context), ...versionRoutes(context)],
+    Datasets: [
+      ...datasetRoutes(context, screenFor),
+      ...formatRoutes(context),
+      ...versionRoutes(context),
+    ],
     Runs: [
       ...storedRunRoutes(context, screenFor),
       ...blindRoutes(context),

@@ -100,7 +100,10 @@ export class ErasureSection extends LitElement {
         html`${countsView(preview)}
           <p>${strings.warning}</p>`,
       async send() {
-        const { found } = await api.post<ErasureReply>('/api/v1/erasures', { userId, confirm: true })
+        const { found } = await api.post<ErasureReply>('/api/v1/erasures', {
+          userId,
+          confirm: true,
+        })
         form.reset()
         toast(found ? strings.erased : strings.blocked)
       },

@@ -59,7 +59,9 @@ export function eventStore(
     if (events.length === 0) return
     jobs.refuseWhenBehind()
     const screen = await screenFor(sender.projectId)
-    const part = events.map((incoming) => JSON.stringify(rowOf(sender, incoming, screen, secrets))).join(',')
+    const part = events
+      .map((incoming) => JSON.stringify(rowOf(sender, incoming, screen, secrets)))
+      .join(',')
     await commit(part, part.length)
     metrics.stored.inc({ kind: 'event' }, events.length)
   }

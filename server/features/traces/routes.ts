@@ -53,8 +53,9 @@ export function traceRoutes(
       reply: tracesReply,
       async handle({ caller, body }) {
         const drafts = body.conversations.map((sent) => ({
-...draftFromSentConversation(sent),
-source: 'backend' as const }))
+          ...draftFromSentConversation(sent),
+          source: 'backend' as const,
+        }))
         await storeTraces(caller.projectId, drafts)
         return { accepted: drafts.reduce((count, { turns }) => count + turns.length, 0) }
       },

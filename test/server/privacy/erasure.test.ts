@@ -152,7 +152,11 @@ test("neither a page nor an erased user's reuse of an id erases somebody else", 
   await storeTraces(app, trace({ userId: 'goer', conversationId: 'gone-chat' }))
   await erase('goer')
   await app.feedback([event('shown', nameless.id, { conversationId: 'gone-chat', answer: 'Hi' })])
-  await storeTraces(app, { ...kept, userId: 'goer' }, trace({ userId: 'goer', conversationId: 'shared' }))
+  await storeTraces(
+    app,
+    { ...kept, userId: 'goer' },
+    trace({ userId: 'goer', conversationId: 'shared' }),
+  )
   await app.settle()
   for (const { id } of [kept, nameless]) {
     expect((await app.api('GET', `/api/v1/traces/${id}`)).status).toBe(200)

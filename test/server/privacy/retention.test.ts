@@ -154,7 +154,10 @@ test('labelled conversations and imports stay whole, and do not hold up what fol
   await label(turns[60])
   const conversations = [{ id: 'imported', messages: [user('Hi'), assistant('Hello')] }]
   await app.api('POST', '/api/v1/conversations', { conversations })
-  await app.context.db.prisma.trace.updateMany({ where: { id: 'imported:1' }, data: { source: 'import' } })
+  await app.context.db.prisma.trace.updateMany({
+    where: { id: 'imported:1' },
+    data: { source: 'import' },
+  })
   await storeTraces(app, ...Array.from({ length: 250 }, () => trace({ output: 'loquat' })))
   await configure({ days: 2 })
   await pass(3 * DAY)
@@ -167,7 +170,9 @@ test('labelled conversations and imports stay whole, and do not hold up what fol
 })
 
 test('text that came as a whole conversation expires', async () => {
-  const conversations = [{ id: 'live', messages: [user('medlar'), assistant('medlar'), user('So?')] }]
+  const conversations = [
+    { id: 'live', messages: [user('medlar'), assistant('medlar'), user('So?')] },
+  ]
   await app.api('POST', '/api/v1/conversations', { conversations })
   await pass(31 * DAY)
   expect(await tablesHolding(app, 'medlar')).toEqual([])

@@ -136,7 +136,10 @@ async function record(
   await post(sql, letters, now)
 }
 
-export async function deleteScore(context: Context, entry: Entry<{ repeat?: boolean }>): Promise<Outcome> {
+export async function deleteScore(
+  context: Context,
+  entry: Entry<{ repeat?: boolean }>,
+): Promise<Outcome> {
   const langfuse = await langfuseOf(context, entry.projectId)
   try {
     await langfuse?.call((api) => api.legacy.scoreV1.delete(entry.key))

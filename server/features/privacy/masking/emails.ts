@@ -8,7 +8,8 @@ const OTHER_SCRIPTS_ENDINGS = topLevelDomains
   .toSorted((one, other) => other.length - one.length)
 
 /** Latin, Greek, Cyrillic, Armenian, Hebrew, Arabic and Indic letters. */
-const LETTER = 'A-Za-z0-9À-ÖØ-öø-ɏ\\u0300-\\u05f2\\u0620-\\u0669\\u0900-\\u0963\\u0966-\\u0dff\\u1e00-\\u1eff'
+const LETTER =
+  'A-Za-z0-9À-ÖØ-öø-ɏ\\u0300-\\u05f2\\u0620-\\u0669\\u0900-\\u0963\\u0966-\\u0dff\\u1e00-\\u1eff'
 /** Thai, kana, Han and Hangul. A sentence in these runs into an address with no space. */
 const UNSPACED = '\\u0e01-\\u0e4e\\u3041-\\u30ff\\u3400-\\u9fff\\uac00-\\ud7a3'
 const ADDRESS = new RegExp(
@@ -30,7 +31,7 @@ const SPELLED = new RegExp(
     `[\\w-]{1,63}(?:(?:${DOT.source}|\\.)[a-z][a-z-]{1,62}){1,4}`,
   'gi',
 )
-const SPELLED_MARK = /[[({]at[\])}]|[ [({]dot[ \])}]/i
+const SPELLED_MARK = /[[({](?:at|dot)[\])}]| dot /i
 
 export function findEmails(text: string): Finding[] {
   const findings = findSpelled(text)

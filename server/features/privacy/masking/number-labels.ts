@@ -32,7 +32,8 @@ const OTHER = anyOf(
   /(?:commande|facture|pedido|factura)s?|bestell(?:ung(?:en)?)?|rechnungs?|ordine|заказа?/,
   /订单|訂單|单号|流水|发票|金额|时间戳|注文|주문/,
 )
-const ID = /(?:id|\bref\.?|reference|account|code|isbn|item|part|policy|booking|case|编号|账号)s?/.source
+const ID = /(?:id|\bref\.?|reference|account|code|isbn|item|part|policy|booking|case|编号|账号)s?/
+  .source
 
 const LABELS: [NumberLabel, RegExp][] = [
   ['phone', before(PHONE, AFTER_NOUN)],
@@ -52,36 +53,32 @@ const PHONE_AFTERWARDS = new RegExp(
 )
 const OTHER_AFTERWARDS = new RegExp(`(?: is (?:my|the|our|your) |是我?的?)${OTHER}`, 'iy')
 const EARLIER_IN_LIST =
-  /(?<=(?<![\d-])(\d[\d-]{6,22})("?(?:[ ,，、/&]|and|or|et|ou|und|oder|[y和与及或])+["#]?))/iy
-/** More than any label with its filler, and any item of a list with its separator. */
-const REACH = 48
+  /(?<=(?<![\d-])(\d[\d-]{6,22})("?(?:[ ,，、/&]|and|or|et|ou|und|oder|[y和与及或]){1,8}["#]?))/iy
+
+function matchAt(pattern: RegExp, text: string, index: number) {
+  pattern.lastIndex = index
+  return pattern.exec(text)
+}
 
 /** Reads labels in one text. The numbers of a list, all of one length, share the first one's label. */
 export function labelReader(text: string): (start: number, end: number) => NumberLabel {
   const known = new Map<number, NumberLabel>()
 
-  function matchBefore(pattern: RegExp, index: number) {
-    const excerpt = text.slice(Math.max(0, index - REACH), index)
-    pattern.lastIndex = excerpt.length
-    return pattern.exec(excerpt)
-  }
-
   function labelBefore(start: number, length: number): NumberLabel {
-    for (let first = start; ; ) {
+    for (let first = start; ;) {
       const label = known.get(first)
       if (label) return label
-      const [, earlier, separator = ''] = matchBefore(EARLIER_IN_LIST, first) ?? []
+      const [, earlier, separator = ''] = matchAt(EARLIER_IN_LIST, text, first) ?? []
       if (earlier?.length !== length) {
-        return LABELS.find(([, pattern]) => matchBefore(pattern, first))?.[0] ?? 'none'
+        return LABELS.find(([, pattern]) => matchAt(pattern, text, first))?.[0] ?? 'none'
       }
       first -= length + separator.length
     }
   }
 
   return (start, end) => {
-    PHONE_AFTERWARDS.lastIndex = OTHER_AFTERWARDS.lastIndex = end
-    if (PHONE_AFTERWARDS.test(text)) return 'phone'
-    if (OTHER_AFTERWARDS.test(text)) return 'other'
+    if (matchAt(PHONE_AFTERWARDS, text, end)) return 'phone'
+    if (matchAt(OTHER_AFTERWARDS, text, end)) return 'other'
     const label = labelBefore(start, end - start)
     known.set(start, label)
     return label

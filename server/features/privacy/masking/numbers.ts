@@ -10,6 +10,7 @@ const LONE_DATE = /^\d{4}-\d\d-\d\d\D*$/
 /** How much text around a run can bear on its shape. */
 const BEFORE = 12
 const AFTER = 3
+const SHORTEST_CARD = 14
 
 /** Not the tail of a word, an id, a decimal, a price or a negative number. */
 const START =
@@ -30,6 +31,9 @@ const ANY_PHONE = standingAlone(/\(?\d(?:[ ().-]{0,2}\d){6,14}/.source)
 const DATE_OR_DECIMAL =
   /^(?:(?:19|20)\d\d([.-]?)[01]\d\1[0-3]\d(?!\d)|\d\d?[.-]\d\d?[.-]\d{4}(?!\d)|\d+\.\d+$|\d{1,3}(?:\.\d{1,3}){3}$)/
 
+type Candidates = (pattern: RegExp) => Iterable<RegExpExecArray>
+type LabelOf = (match: RegExpExecArray) => NumberLabel
+
 /** Payment cards, Chinese resident ids and phone numbers. */
 export function findNumbers(text: string): Finding[] {
   const findings: Finding[] = []
@@ -42,17 +46,24 @@ export function findNumbers(text: string): Finding[] {
     const excerpt = text.slice(offset, offset + runEnd + AFTER)
     const candidates = (pattern: RegExp) => matchesOf(pattern, excerpt, runStart - '(+'.length)
     const labelOf = ({ index, 0: written }: RegExpExecArray) => {
- readLabel ??= labelReader(text)
- return readLabel(offset + index, offset + index + written.length)
- }
-    for (const finding of numbersAmong(candidates, labelOf)) {
-      findings.push({ ...finding, start: finding.start + offset, end: finding.end + offset })
+      readLabel ??= labelReader(text)
+      return readLabel(offset + index, offset + index + written.length)
+    }
+    const found = [
+      ...(run[0].length < SHORTEST_CARD ? [] : checksummedAmong(candidates, labelOf)),
+      ...(excerpt.includes('+') ? internationalAmong(candidates) : []),
+      ...nationalAmong(candidates, labelOf),
+    ]
+    for (const finding of found) {
+      finding.start += offset
+      finding.end += offset
+      findings.push(finding)
     }
   }
   return findings
 }
 
-function* numbersAmong(candidates: (pattern: RegExp) => Iterable<RegExpExecArray>, labelOf: (match: RegExpExecArray) => NumberLabel) {
+function* checksummedAmong(candidates: Candidates, labelOf: LabelOf) {
   for (const match of candidates(RESIDENT_ID)) {
     const id = match[0].replace(/[ -]/g, '').toUpperCase()
     if (isResidentId(id)) yield findingOf('resident-id', match, id)
@@ -63,10 +74,16 @@ function* numbersAmong(candidates: (pattern: RegExp) => Iterable<RegExpExecArray
       if (isCardNumber(digits) && labelOf(match) !== 'other') yield findingOf('card', match, digits)
     }
   }
+}
+
+function* internationalAmong(candidates: Candidates) {
   for (const match of candidates(INTERNATIONAL_PHONE)) {
     const written = internationalNumberIn(match[0])
     if (written) yield phoneAt(match, written)
   }
+}
+
+function* nationalAmong(candidates: Candidates, labelOf: LabelOf) {
   const shaped = new Set<number>()
   for (const match of candidates(NATIONAL_PHONE)) {
     shaped.add(match.index)

@@ -85,7 +85,8 @@ function digitsOf(written: string): string {
 export function phoneValue(written: string): string {
   const digits = digitsOf(written.replace(EXIT_CODE, '')).replace(/^00/, '')
   const chinese = /^86(1[3-9]\d{9}|400\d{7})$/.exec(digits)?.[1]
-  if (!chinese && (written.includes('+') || EXIT_CODE.test(written))) return digits.replace(/^860/, '86')
+  if (!chinese && (written.includes('+') || EXIT_CODE.test(written)))
+    return digits.replace(/^860/, '86')
   const national = chinese ?? digits
   if (national.startsWith('0')) return `86${national.slice(1)}`
   return national.length === 10 ? `1${national}` : national

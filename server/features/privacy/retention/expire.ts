@@ -60,12 +60,6 @@ export async function expire(sql: Sql, projectId: number, keys: string[], now: D
      SELECT key, $4, coalesce((SELECT "receivedAt" FROM "Trace" WHERE key = held.key), $5), false, until
      FROM unnest($2::uuid[], $3::timestamptz[]) held(key, until)
      ON CONFLICT ("traceKey") DO UPDATE SET "heldUntil" = EXCLUDED."heldUntil"`,
-    [
-      keys,
-      held.map(({ key }) => key),
-      held.map((trace) => heldUntil(trace, now)),
-      projectId,
-      now,
-    ],
+    [keys, held.map(({ key }) => key), held.map((trace) => heldUntil(trace, now)), projectId, now],
   )
 }
