@@ -52,8 +52,8 @@ export function traceRoutes(
       bodyLimit: INGEST_LIMIT,
       reply: tracesReply,
       async handle({ caller, body }) {
-        const drafts = body.conversations.map((sent) => ({
-          ...draftFromSentConversation(sent),
+        const drafts = body.conversations.map((sent, index) => ({
+          ...draftFromSentConversation(sent, index),
           source: 'backend' as const,
         }))
         await storeTraces(caller.projectId, drafts)
