@@ -1,7 +1,7 @@
 export { costRoutes } from './cost/routes.js'
 export { topicRoutes } from './topics/routes.js'
 export { rateRoutes } from './rates/routes.js'
-export { rollupJob } from './update-monitor.js'
+export { rollupJob, updateMonitor } from './update-monitor.js'
 export { checkAlerts } from './alerts/check-alerts.js'
 export { alertRoutes } from './alerts/routes.js'
 export { watchRates } from './alerts/watch-rates.js'

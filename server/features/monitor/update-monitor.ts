@@ -5,7 +5,7 @@ import { countVariantUsers } from './experiments/count-users.js'
 import { rollUp } from './rollups/roll-up.js'
 
 /** Brings all that the monitor keeps of these traces up to date. Gives the projects that changed. */
-async function updateMonitor(sql: Sql, traceKeys: string[]): Promise<Set<number>> {
+export async function updateMonitor(sql: Sql, traceKeys: string[]): Promise<Set<number>> {
   const changes = await rollUp(sql, traceKeys)
   await countVariantUsers(sql, changes)
   return new Set(changes.flatMap(({ before, after }) => (after ?? before)?.projectId ?? []))
