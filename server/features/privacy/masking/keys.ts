@@ -14,6 +14,8 @@ const PREFIXED = [
 ]
 const TOKEN = new RegExp(`(?<![\\w-])(?:${PREFIXED.map(({ source }) => source).join('|')})`, 'g')
 const BEARER = /(?<=\b(?:[Bb]earer|BEARER) {1,4})[\w~+/-][\w.~+/-]{14,16384}[\w~+/-]={0,2}/g
+/** Whole words, as a search is slow when its first letter is a common one. */
+const BEARER_WORDS = ['Bearer ', 'bearer ', 'BEARER ']
 /** A block that was cut short is masked as far as it goes. */
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:\s{0,80}(?:(?:Proc-Type|DEK-Info|Version|Comment): [\w ,.-]{1,80}|[A-Za-z0-9+/=]{16,8192})){1,400}(?:(?:\s{0,80}[A-Za-z0-9+/=]{1,15}\s){0,2}\s{0,80}-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?)/g
@@ -25,7 +27,7 @@ export function findKeys(text: string): Finding[] {
   const findings: Finding[] = []
   const tokens = [
     ...(HINT.test(text) ? matchesOf(TOKEN, text) : []),
-    ...(text.includes('earer ') || text.includes('EARER ') ? matchesOf(BEARER, text) : []),
+    ...(BEARER_WORDS.some((word) => text.includes(word)) ? matchesOf(BEARER, text) : []),
   ]
   for (const match of tokens) {
     if (RANDOM_LOOKING.test(match[0].slice(4)) || /^A[KS]IA/.test(match[0])) {

@@ -10,8 +10,10 @@ import { quoteAt, stretchesOf } from './stretches.js'
 
 /** Masking a value can uncover one that was glued to it. The bound keeps the time linear. */
 const MAX_PASSES = 4
+const SHORTEST_VALUE = 'a@b.cn'.length
 
 export function findBuiltIn(text: string): Finding[] {
+  if (text.length < SHORTEST_VALUE) return []
   return findKeys(text).concat(findEmails(text), findNumbers(text))
 }
 
