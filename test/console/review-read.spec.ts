@@ -1,4 +1,5 @@
 import { expect, test } from '@playwright/test'
+import { dataUri, png, SAMPLES } from '../support/media.js'
 import { startTestServer } from '../support/server.js'
 import { signIn } from './session.js'
 
@@ -72,6 +73,7 @@ test('highlights are code points of the stored text, whatever Markdown hides', a
     ['js = 2', '> ```js\n> «js = 2»\n> ```'],
     ['amp', 'Tom &amp; «amp»'],
     ['-5', '| a |\n| --- |\n| «-5» |'],
+    ['after', '$a*b$ and \\(c_1\\) «after»'],
     ['chart 退款', '- [x] ![chart](https://example.com/chart) \\* «chart 退款»'],
   ]
   const annotated = cases.map(([, source]) => source).join('\n\n')
@@ -217,4 +219,40 @@ test('an erased trace says so', async ({ page }) => {
 test('the Traces page does not call the answer under review', async ({ page }) => {
   await page.goto(`${app.url}/traces?trace=${await open(page, {})}`)
   await expect(page.getByRole('region', { name: 'Answer', exact: true })).toContainText('Yes.')
+})
+
+test('images show and audio plays, and nothing remote is loaded', async ({ page }) => {
+  const hosts = new Set()
+  page.on('request', (request) => hosts.add(new URL(request.url()).host))
+  const id = await open(page, {
+    input: `${dataUri(png(90))}\n${dataUri(SAMPLES, 'audio/pcm')}\nWhat is this?`,
+    output: `![plan](${dataUri(png(200, 60))}) ![far](https://example.com/a.png) A tile.`,
+  })
+  const widths = () => page.locator('tb-attachment img').evaluateAll((all: HTMLImageElement[]) => all.map((one) => one.naturalWidth))
+  await expect.poll(widths).toEqual([120, 60])
+  await expect(page.locator('audio')).toHaveJSProperty('duration', 1)
+  expect([...hosts].filter(Boolean)).toEqual([new URL(app.url).host])
+  await select(page, '.answer', 'A tile')
+  await page.keyboard.press('m')
+  await saved(page, id)
+  await review(page, id)
+  await expect.poll(() => drawn(page)).toBe('A tile')
+})
+
+test('maths is drawn, and arithmetic, prices and sources lose no character', async ({ page }) => {
+  const plain = ['2*3*4 or x**2, ~5 to ~7 days', '$5 to $9, $5-$9 or 5$ and 9$', '[1]: https://example.com/a']
+  const maths = ['\\(r^2\\) and $a*b + c*d$', 'So\n\\[\nx_1\n- y_1\n\\]', '$$\\{x\\}$$', '$\\nosuch{x}$']
+  await open(page, { output: [...plain, ...maths].join('\n\n') })
+  await expect(answer(page).locator('math')).toHaveCount(4)
+  for (const text of [...plain, '$\\nosuch{x}$']) {
+    await expect(answer(page).getByText(text, { exact: true })).toBeVisible()
+  }
+})
+
+test('each block runs in the direction of most of its words', async ({ page }) => {
+  await open(page, { output: 'BluePot 12 متاح الآن في المتجر\n\nسلام means peace\n\n- افتح Shop الآن' })
+  const directions = await answer(page)
+    .locator('.markdown > *')
+    .evaluateAll((blocks) => blocks.map((block) => getComputedStyle(block).direction))
+  expect(directions).toEqual(['rtl', 'ltr', 'rtl'])
 })

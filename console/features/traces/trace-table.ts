@@ -5,6 +5,7 @@ import { formatDateTime } from '../../platform/format.js'
 import { language } from '../../platform/i18n.js'
 import { navigate } from '../../platform/router.js'
 import { addressWithin } from './addresses.js'
+import { withAttachmentNames } from './attachment.js'
 import { strings } from './browse-strings.js'
 import { signalChip, signalName, verdictChip } from './trace-chips.js'
 
@@ -30,7 +31,8 @@ function shortTime(instant: string): string {
   return (time.getFullYear() === new Date().getFullYear() ? dayAndTime : fullDate).format(time)
 }
 
-function excerpt(text: string | null, row: TraceRow, search = '') {
+function excerpt(stored: string | null, row: TraceRow, search = '') {
+  const text = stored && withAttachmentNames(stored)
   if (!text?.trim()) return html`<i class="muted">${strings.absent[row.text]}</i>`
   const start = search ? text.toLowerCase().indexOf(search.toLowerCase()) : -1
   if (start === -1) return text

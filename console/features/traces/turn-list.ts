@@ -5,6 +5,7 @@ import { api, messageOf } from '../../platform/api.js'
 import { icons } from '../../ui/icons.js'
 import { keyHint } from '../queue/key-hint.js'
 import { kindName } from '../queue/lead/kind-name.js'
+import { withAttachmentNames } from './attachment.js'
 import { markingStrings as strings } from './marking-strings.js'
 
 const GOOD_SIGNS = new Set(['thumb_up', 'copy'])
@@ -78,7 +79,7 @@ export class TurnList extends LitElement {
     return html`<li>
       <button aria-current=${turn.traceId === this.traceId} @click=${() => this.go(turn)}>
         <span class="number">${index + 1}</span>
-        <span class="asked truncate" dir="auto">${turn.question || strings.noQuestion}</span>
+        <span class="asked truncate" dir="auto">${withAttachmentNames(turn.question || strings.noQuestion)}</span>
         <span class="signals truncate">${signals}</span>${standing(turn)}
       </button>
     </li>`
