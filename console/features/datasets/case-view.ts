@@ -6,6 +6,7 @@ import type {
   Check,
   ReplayMessage,
 } from '../../../server/contract/cases.js'
+import { attachmentsOf } from '../traces/attachment.js'
 import { withQuery } from '../../platform/api.js'
 import { hasRole } from '../../platform/session.js'
 import { icons } from '../../ui/icons.js'
@@ -72,7 +73,7 @@ export function caseView(
 export function entry(title: string, text: string | TemplateResult, tone = ''): TemplateResult {
   return html`<dl class="entry ${tone}">
     <dt class="muted">${title}</dt>
-    <dd>${text}</dd>
+    <dd>${text}${typeof text === 'string' ? attachmentsOf(text) : nothing}</dd>
   </dl>`
 }
 

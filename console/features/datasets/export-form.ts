@@ -94,8 +94,9 @@ export class ExportForm extends LitElement {
     return selectField({ label, options, value: this.choices[choice], onChange })
   }
 
-  private renderFiles({ cases, leftOut, digest, files: [, ...companions] }: ExportPreview) {
-    const count = `${exportStrings.cases(cases)} ${describeLeftOut(leftOut)}`
+  private renderFiles({ cases, withReferences, leftOut, digest, files: [, ...companions] }: ExportPreview) {
+    const references = withReferences > 0 ? `${exportStrings.references(withReferences)} ` : ''
+    const count = `${exportStrings.cases(cases)} ${references}${describeLeftOut(leftOut)}`
     if (cases === 0) return html`<p class="notice warning" role="status">${count}</p>`
     const link = (format: string, label: string, style = '') =>
       html`<a

@@ -7,6 +7,7 @@ import type { Context } from '../../platform/context.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import type { ProjectCaller } from '../../platform/http/route.js'
 import type { DatasetAddress } from './datasets.js'
+import { hasAttachments } from './formats/case-parts.js'
 import { fileNameOf, sendDownload } from './formats/download.js'
 import { FORMATS } from './formats/index.js'
 import { describeLeftOut } from './formats/left-out.js'
@@ -27,13 +28,17 @@ export async function previewExport(
 ): Promise<ExportPreview> {
   const { holds, companions = [] } = FORMATS[query.format]
   const pages = await selectCases(context, address, query)
-  const leftOut = { onHold: 0, split: 0, since: 0, noExpectedAnswer: 0 }
+  const leftOut = { onHold: 0, split: 0, since: 0, noExpectedAnswer: 0, attachments: 0 }
   const digest = createHash('sha256')
   let cases = 0
+  let withReferences = 0
   for await (const page of pages(leftOut)) {
     const held = holds ? page.filter(holds) : page
     for (const evalCase of held) digest.update(JSON.stringify(evalCase))
-    leftOut.noExpectedAnswer += page.length - held.length
+    for (const evalCase of page.filter((one) => holds?.(one) === false)) {
+      leftOut[hasAttachments(evalCase) ? 'attachments' : 'noExpectedAnswer'] += 1
+    }
+    withReferences += held.filter(hasAttachments).length
     cases += held.length
     if (cases >= enough) break
   }
@@ -41,7 +46,7 @@ export async function previewExport(
     format,
     name: fileNameOf(address.name, FORMATS[format]),
   }))
-  return { cases, leftOut, digest: digest.digest('hex'), files }
+  return { cases, withReferences, leftOut, digest: digest.digest('hex'), files }
 }
 
 /** Refuses an unknown dataset or version and, unless it is allowed, an export of no cases. */

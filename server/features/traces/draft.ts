@@ -8,6 +8,7 @@ import type {
   traceInput,
 } from '../../contract/traces.js'
 import type { TraceSource } from '../../generated/prisma/enums.js'
+import type { Attachments } from './attachments/lift.js'
 import { isControlFlow } from './messages/control-flow.js'
 import { readDocuments } from './messages/documents.js'
 import { readInstructions } from './messages/messages.js'
@@ -37,6 +38,8 @@ export interface TurnDraft {
   userHash?: string
   hasModelStep?: boolean
   withheld?: boolean
+  /** The files that screening took out of the text. */
+  attachments?: Attachments
   latencyMs?: number | null
   samplingRate?: number | null
   segments?: Record<string, string> | null

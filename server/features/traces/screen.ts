@@ -16,26 +16,27 @@ export type ScreenFor = (projectId: number) => Promise<Screen>
 
 type Rewrite = (text: string) => string
 
-/** Adds the draft's files to `attachments`. Those of a browser, which anyone can be, are not kept. */
-export function screenDraft(
-  draft: ChatDraft,
-  screen: Screen,
-  attachments: Attachments = new Map(),
-): ChatDraft {
+/** Files come out first, so that their base64 is never masked or stored as text. */
+export function screenText(screen: Screen, kept?: Attachments): Rewrite {
+  return (text) => screen.mask(liftFiles(text, kept))
+}
+
+export function screenDraft(draft: ChatDraft, screen: Screen): ChatDraft {
+  // Anyone can be a browser, so its files are not kept.
   const keeps = screen.keepsAttachments && draft.source !== 'browser'
-  function maskFor(turn: TurnDraft | undefined): Rewrite {
-    const keeper = keeps && turn ? { attachments, traceId: turn.id } : undefined
-    return (text) => screen.mask(liftFiles(text, keeper))
-  }
+  const turns = draft.turns.map((turn) => {
+    const attachments: Attachments | undefined = keeps ? new Map() : undefined
+    return { ...maskTurn(turn, screenText(screen, attachments)), attachments }
+  })
   // The last turn holds all of the history.
-  const mask = maskFor(draft.turns.at(-1))
+  const mask = screenText(screen, turns.at(-1)?.attachments)
   const masked = {
     ...draft,
     systemPrompt: draft.systemPrompt && mask(draft.systemPrompt),
     chat: draft.chat
       .slice(0, draft.turns.at(-1)?.historyLength)
       .map((one) => maskMessage(one, mask)),
-    turns: draft.turns.map((turn) => maskTurn(turn, maskFor(turn))),
+    turns,
   }
   return draft.turns.every(({ segments }) => screen.keepsText(segments ?? {}))
     ? masked
@@ -52,6 +53,7 @@ export function withoutText(draft: ChatDraft): ChatDraft {
   const turns = draft.turns.map((turn): TurnDraft => ({
     ...turn,
     withheld: true,
+    attachments: undefined,
     question: null,
     answer: null,
     steps: turn.steps.map(stepWithoutText),

@@ -2,7 +2,6 @@ import type { Context } from '../../platform/context.js'
 import type { Sql } from '../../platform/database/types.js'
 import { groupCommit } from '../../platform/group-commit.js'
 import { enqueueSelected } from '../../platform/jobs/enqueue.js'
-import type { Attachments } from './attachments/lift.js'
 import { releaseWithheld, storeAttachments } from './attachments/store.js'
 import type { ChatDraft } from './draft.js'
 import { turnsBeside } from './neighbours.js'
@@ -114,8 +113,10 @@ async function writeRows(sql: Sql, parts: Rows[], now: Date): Promise<void> {
 /** Writes drafts that are already masked, in the caller's transaction. */
 export function traceWriter({ clock, secrets }: Context) {
   const buildRows = rowBuilder(secrets)
-  return (sql: Sql, projectId: number, drafts: ChatDraft[]): Promise<void> =>
-    writeRows(sql, [buildRows(projectId, drafts, clock.now())], clock.now())
+  return async (sql: Sql, projectId: number, drafts: ChatDraft[]): Promise<void> => {
+    await writeRows(sql, [buildRows(projectId, drafts, clock.now())], clock.now())
+    await storeAttachments(sql, projectId, drafts.flatMap(({ turns }) => turns))
+  }
 }
 
 export type StoreTraces = (projectId: number, drafts: ChatDraft[]) => Promise<void>
@@ -133,15 +134,14 @@ export function traceStore(
   return async (projectId, drafts) => {
     jobs.refuseWhenBehind()
     const screen = await screenFor(projectId)
-    const attachments: Attachments = new Map()
-    const screened = drafts.map((draft) => screenDraft(draft, screen, attachments))
+    const screened = drafts.map((draft) => screenDraft(draft, screen))
     const rows = buildRows(projectId, screened, clock.now())
     const texts = [...rows.traces.values(), ...rows.messages.values()]
     await commit(
       rows,
       texts.reduce((size, text) => size + text.length, 0),
     )
-    await storeAttachments(db.pool, projectId, attachments)
+    await storeAttachments(db.pool, projectId, screened.flatMap(({ turns }) => turns))
     metrics.stored.inc({ kind: 'trace' }, rows.traces.size)
   }
 }

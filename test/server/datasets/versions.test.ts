@@ -169,6 +169,16 @@ test('the list says when an erasure has taken cases out of a version', async () 
   expect(await dataset.questions('version=1')).toEqual(['stays'])
 })
 
+test('an export counts the cases with an image, and fine-tuning leaves them out', async () => {
+  const dataset = await newDataset()
+  await dataset.add('What is this? [image:not-kept]', { correction: 'A fern.' })
+  await dataset.add('What is a fern?', { correction: 'A plant.' })
+  const preview = async (format) => (await dataset.call('GET', `/export/preview?format=${format}`)).body
+  expect(await preview('jsonl')).toMatchObject({ cases: 2, withReferences: 1 })
+  expect(await preview('openai')).toMatchObject({ cases: 1, leftOut: { attachments: 1 } })
+  expect(JSON.stringify(await dataset.text('format=openai'))).not.toContain('image')
+})
+
 test('an export names what its format drops, and is in the audit log', async () => {
   const dataset = await newDataset()
   await dataset.add('q')

@@ -3,7 +3,7 @@ import { liftFiles } from '../../../server/features/traces/attachments/lift.js'
 import { readPart } from '../../../server/features/traces/messages/parts.js'
 import { dataUri, png, SAMPLES } from '../../support/media.js'
 
-const lift = (text, attachments = new Map()) => liftFiles(text, { attachments, traceId: 't' })
+const lift = (text, attachments = new Map()) => liftFiles(text, attachments)
 const bytes = Buffer.concat([Buffer.from([0xff, 0xd8, 0xff, 0xe0]), Buffer.alloc(900, 'û?>ÿ')])
 const photo = bytes.toString('base64')
 const reference = lift(photo)

@@ -1,3 +1,4 @@
+import { REFERENCE } from '../../../contract/attachments.js'
 import type { Case, CaseContent, ReplayMessage, ToolCall } from '../../../contract/cases.js'
 import { chatToolName } from './chat-tools.js'
 import { expectedAnswer } from '../grading/expected-answer.js'
@@ -105,4 +106,9 @@ export function jsonObjectIn(text: string | null): object | undefined {
   } catch {
     return undefined
   }
+}
+
+/** A file holds only an attachment's reference, never its bytes. */
+export function hasAttachments({ input, toolResults, documents, answer }: CaseContent): boolean {
+  return REFERENCE.test(JSON.stringify([input, toolResults, documents, answer]))
 }

@@ -3,6 +3,7 @@ const REASONS = {
   split: 'in another split',
   since: 'unchanged since that version',
   noExpectedAnswer: 'with no expected answer',
+  attachments: 'with images, audio or files',
   waiting: 'waiting for a second opinion',
   disputed: 'in dispute',
 }

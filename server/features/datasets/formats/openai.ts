@@ -1,12 +1,14 @@
 import type { Case, ReplayMessage } from '../../../contract/cases.js'
 import { flaggedCall, isSameCall } from '../grading/tool-calls.js'
-import { messagesWithLookups, outputsOf } from './case-parts.js'
+import { hasAttachments, messagesWithLookups, outputsOf } from './case-parts.js'
 import { chatToolName, chatTools } from './chat-tools.js'
 import { eachCase, JSON_LINES, type Format } from './format.js'
 import { jsonLine } from './json-line.js'
 
 /** The turn to train on: the right call if there is one, or else the expected answer. */
 function rightTurn(evalCase: Case): ReplayMessage | undefined {
+  // It would teach a model to answer about an image that it never saw.
+  if (hasAttachments(evalCase)) return undefined
   const { correctCall } = evalCase
   if (!correctCall) {
     const content = outputsOf(evalCase).answer
@@ -46,6 +48,7 @@ export const openai: Format = {
   drops: [
     'whole cases that have no correction, correct call or passed answer',
     'whole cases that are cut before a lookup and have no correct call',
+    'whole cases that have an image, audio or a file',
     'the correction of a case that has a correct call',
     'the failing step and what followed it',
     'grades',

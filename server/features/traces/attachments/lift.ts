@@ -8,21 +8,8 @@ import { MEBIBYTE } from '../../../platform/http/json-body.js'
 import { findEncoded, type Encoded } from './find-encoded.js'
 import { asWav, mediaTypeOf, RAW_SOUND } from './media-types.js'
 
-export interface Attachment {
-  type: string
-  bytes: Buffer
-  /** The ids of the traces that hold it. */
-  traceIds: Set<string>
-}
-
-/** What was lifted out of one request, by id. */
-export type Attachments = Map<string, Attachment>
-
-/** Where the files of one trace go. Without one, none is kept. */
-export interface Keeper {
-  attachments: Attachments
-  traceId: string
-}
+/** The files of one trace, by id. */
+export type Attachments = Map<string, { type: string; bytes: Buffer }>
 
 function kindOf(type = ''): AttachmentKind {
   if (type.startsWith('image/')) return 'image'
@@ -34,7 +21,7 @@ function idOf(bytes: Buffer): string {
   return digits.replace(/./g, (digit) => String.fromCharCode(97 + parseInt(digit, 16)))
 }
 
-function referenceTo({ base64, statedType = '' }: Encoded, keeper: Keeper | undefined): string {
+function referenceTo({ base64, statedType = '' }: Encoded, kept: Attachments | undefined): string {
   const ownType = mediaTypeOf(Buffer.from(base64.slice(0, 24), 'base64'))
   const isRawSound = RAW_SOUND.test(statedType) && ownType !== 'audio/wav'
   const type = isRawSound ? 'audio/wav' : ownType
@@ -46,23 +33,21 @@ function referenceTo({ base64, statedType = '' }: Encoded, keeper: Keeper | unde
     return missing('too-large')
   }
   if (!type || isVideo) return missing('unsupported')
-  if (!keeper) return missing('not-kept')
+  if (!kept) return missing('not-kept')
 
   const sent = Buffer.from(base64, 'base64')
   const bytes = isRawSound ? asWav(sent, statedType) : sent
   const id = idOf(bytes)
-  const attachment = keeper.attachments.get(id) ?? { type, bytes, traceIds: new Set<string>() }
-  attachment.traceIds.add(keeper.traceId)
-  keeper.attachments.set(id, attachment)
+  kept.set(id, { type, bytes })
   return `[${kind}:${id}]`
 }
 
-/** The text with a short reference in place of each file. It comes before masking. */
-export function liftFiles(text: string, keeper?: Keeper): string {
+/** The text with a short reference in place of each file, which goes into `kept` if given. */
+export function liftFiles(text: string, kept?: Attachments): string {
   let lifted = ''
   let copied = 0
   for (const file of findEncoded(text)) {
-    lifted += text.slice(copied, file.start) + referenceTo(file, keeper)
+    lifted += text.slice(copied, file.start) + referenceTo(file, kept)
     copied = file.end
   }
   return lifted + text.slice(copied)

@@ -3,6 +3,12 @@ import type { Sql } from '../../../platform/database/types.js'
 import { traceKeyOf } from '../keys.js'
 import type { Attachments } from './lift.js'
 
+export interface Holder {
+  /** The trace's. */
+  id: string
+  attachments?: Attachments
+}
+
 const attachmentKeyOf = (projectId: number, id: string) => rowKey(`attachment:${projectId}:${id}`)
 
 // Bytes travel as base64, which both engines read faster than the hexadecimal of a bytea value.
@@ -25,23 +31,20 @@ const STORE = `
   SELECT * FROM uses ORDER BY 1, 2 ON CONFLICT DO NOTHING`
 
 /** Follows the write of the traces, and keeps a file only for a trace whose text that write kept. */
-export async function storeAttachments(sql: Sql, projectId: number, attachments: Attachments) {
-  if (attachments.size === 0) return
-  const sent = [...attachments].map(([id, file]) => ({
-    ...file,
-    key: attachmentKeyOf(projectId, id),
-  }))
-  const { rows } = await sql.query<{ key: string }>(
-    'SELECT key FROM "Attachment" WHERE key = ANY($1::uuid[])',
-    [sent.map(({ key }) => key)],
+export async function storeAttachments(sql: Sql, projectId: number, traces: Holder[]) {
+  const uses = traces.flatMap(({ id: traceId, attachments = [] }) =>
+    [...attachments].map(([id, file]) => ({ traceId, key: attachmentKeyOf(projectId, id), file })),
   )
-  const held = new Set(rows.map(({ key }) => key))
-  const files = sent
-    .filter(({ key }) => !held.has(key))
-    .map(({ key, type, bytes }) => ({ key, type, base64: bytes.toString('base64') }))
-  const uses = sent.flatMap(({ key, traceIds }) => [...traceIds].map((id) => ({ key, id })))
+  if (uses.length === 0) return
+  const missing = new Map(uses.map(({ key, file }) => [key, file]))
+  const held = await sql.query<{ key: string }>(
+    'SELECT key FROM "Attachment" WHERE key = ANY($1::uuid[]) FOR KEY SHARE',
+    [[...missing.keys()]],
+  )
+  for (const { key } of held.rows) missing.delete(key)
+  const files = [...missing].map(([key, { type, bytes }]) => ({ key, type, base64: bytes.toString('base64') }))
   await sql.query(STORE, [
-    uses.map(({ id }) => traceKeyOf(projectId, id)),
+    uses.map(({ traceId }) => traceKeyOf(projectId, traceId)),
     uses.map(({ key }) => key),
     JSON.stringify(files),
   ])

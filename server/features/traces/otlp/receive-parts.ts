@@ -3,10 +3,10 @@ import { rowKey } from '../../../platform/database/row-key.js'
 import { groupCommit } from '../../../platform/group-commit.js'
 import { MEBIBYTE } from '../../../platform/http/json-body.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
-import { liftFiles, type Attachments } from '../attachments/lift.js'
-import { storeAttachments } from '../attachments/store.js'
+import type { Attachments } from '../attachments/lift.js'
+import { storeAttachments, type Holder } from '../attachments/store.js'
 import { conversationKeyOf, traceKeyOf, userHashOf } from '../keys.js'
-import { maskStrings, type Screen, type ScreenFor } from '../screen.js'
+import { maskStrings, screenText, type Screen, type ScreenFor } from '../screen.js'
 import { mappingSection } from './mapping.js'
 import { identify } from './normalize/index.js'
 import { maskPart, partWithoutText } from './screen-part.js'
@@ -23,7 +23,6 @@ interface Project {
   projectId: number
   screen: Screen
   mapping: AttributeMapping
-  attachments: Attachments
 }
 
 /** Resolves once the masked parts are committed. They become traces in the background. */
@@ -35,12 +34,12 @@ export function partReceiver(context: Context, screenFor: ScreenFor) {
   })
 
   function batchOf(
-    { projectId, screen, mapping, attachments }: Project,
+    { projectId, screen, mapping }: Project,
     traceId: string,
     sent: TracePart[],
+    attachments: Attachments | undefined,
   ): Batch {
-    const keeper = screen.keepsAttachments ? { attachments, traceId } : undefined
-    const mask = (text: string) => screen.mask(liftFiles(text, keeper))
+    const mask = screenText(screen, attachments)
     const identified = sent.map((part) => ({ part, ...identify(part, mapping) }))
     const named = identified.flatMap(({ userId, otherUserIds }) =>
       userId ? [userId, ...otherUserIds] : [],
@@ -82,10 +81,12 @@ export function partReceiver(context: Context, screenFor: ScreenFor) {
     const screen = await screenFor(projectId)
     const mapping = await settings.get(mappingSection, projectId)
     const batches: Batch[] = []
-    const attachments: Attachments = new Map()
+    const holders: Holder[] = []
     let bytes = 0
     for (const [traceId, parts] of traces) {
-      const batch = batchOf({ projectId, screen, mapping, attachments }, traceId, parts)
+      const attachments: Attachments | undefined = screen.keepsAttachments ? new Map() : undefined
+      const batch = batchOf({ projectId, screen, mapping }, traceId, parts, attachments)
+      holders.push({ id: traceId, attachments })
       batches.push(batch)
       bytes += batch.parts.length
       if (bytes > MOST_STORED_MIB * MEBIBYTE) {
@@ -94,6 +95,6 @@ export function partReceiver(context: Context, screenFor: ScreenFor) {
       }
     }
     await commit({ batches, reject }, bytes)
-    await storeAttachments(db.pool, projectId, attachments)
+    await storeAttachments(db.pool, projectId, holders)
   }
 }
