@@ -1,17 +1,19 @@
 import type { TokenizerAndRendererExtension, Tokens } from 'marked'
 
-const DISPLAYED = String.raw`\$\$[^$]{1,4000}\$\$|\\\[(?=[^\]]{0,4000}[\\^_=+*/<>\n].{0,4000}\])(?![\w ]*\\\])[^]{1,4000}?\\\]`
+const DISPLAYED = String.raw`\$\$[^$]{1,4000}\$\$|\\\[[^]{1,4000}?\\\]`
 const BRACKETED = String.raw`\\\([^]{1,2000}?\\\)`
 /** No space inside either dollar, and no digit or letter after: `$5 to $9` and `$A/$B` are text. */
 const DOLLARS = String.raw`\$(?![\s$,.;)])[^$\n\x60]{1,500}(?<![\s\\(,/-])\$(?![\w{(])`
 /** `$5, or 4$` and `$5或者$` open with a price and go on in words. */
 const PRICE = /^\$\d[\d,.]*(?:[^\\]*\s[a-z]{2,}\b|[^\\]*[^ -~])/i
+/** `\[1\]` and `\[see below\]` are Markdown's way to write brackets. */
+const ESCAPED_BRACKETS = /^\s*\\\[[\p{L}\d ,.]*\\\]\s*$/u
 
 const BLOCK = new RegExp(String.raw`^ {0,3}(?:${DISPLAYED}) *(?:\n|$)`)
 const INLINE = new RegExp(`^(?:${DISPLAYED}|${BRACKETED}|${DOLLARS})`)
 
 function tokenOf(match: RegExpExecArray | null, isBlock: boolean) {
-  if (!match || PRICE.test(match[0])) return undefined
+  if (!match || PRICE.test(match[0]) || ESCAPED_BRACKETS.test(match[0])) return undefined
   return { type: 'maths', raw: match[0], isBlock }
 }
 

@@ -127,7 +127,9 @@ async function exportDataset(name: string, { output, ...choices }: Options): Pro
     announce(latest.cases, 'case', describeLeftOut(latest.leftOut), choices.allowEmpty)
   }
   if (!isSetup && latest.withReferences > 0) {
-    console.error(`Cases that hold a reference in place of an image, audio or a file: ${latest.withReferences}.`)
+    console.error(
+      `Cases that hold a reference in place of an image, audio or a file: ${latest.withReferences}.`,
+    )
   }
   if (drops.length > 0) console.error(`${choices.format} leaves out: ${drops.join('; ')}.`)
 }

@@ -94,7 +94,13 @@ export type ExportQuery = z.output<typeof exportQuery>
 export const exportPreview = z.object({
   cases: z.int(),
   /** Each case is counted once, under the first reason that applies. */
-  leftOut: z.object({ onHold: z.int(), split: z.int(), since: z.int(), noExpectedAnswer: z.int(), attachments: z.int() }),
+  leftOut: z.object({
+    onHold: z.int(),
+    split: z.int(),
+    since: z.int(),
+    noExpectedAnswer: z.int(),
+    attachments: z.int(),
+  }),
   /** Of the cases, those that name an image, audio or a file, which no export holds. */
   withReferences: z.int(),
   /** Of the cases, in order. Files that were made while it stayed the same match line for line. */

@@ -228,7 +228,10 @@ test('images show and audio plays, and nothing remote is loaded', async ({ page 
     input: `${dataUri(png(90))}\n${dataUri(SAMPLES, 'audio/pcm')}\nWhat is this?`,
     output: `![plan](${dataUri(png(200, 60))}) ![far](https://example.com/a.png) A tile.`,
   })
-  const widths = () => page.locator('tb-attachment img').evaluateAll((all: HTMLImageElement[]) => all.map((one) => one.naturalWidth))
+  const widths = () =>
+    page
+      .locator('tb-attachment img')
+      .evaluateAll((all: HTMLImageElement[]) => all.map((one) => one.naturalWidth))
   await expect.poll(widths).toEqual([120, 60])
   await expect(page.locator('audio')).toHaveJSProperty('duration', 1)
   expect([...hosts].filter(Boolean)).toEqual([new URL(app.url).host])
@@ -240,8 +243,17 @@ test('images show and audio plays, and nothing remote is loaded', async ({ page 
 })
 
 test('maths is drawn, and arithmetic, prices and sources lose no character', async ({ page }) => {
-  const plain = ['2*3*4 or x**2, ~5 to ~7 days', '$5 to $9, $5-$9 or 5$ and 9$', '[1]: https://example.com/a']
-  const maths = ['\\(r^2\\) and $a*b + c*d$', 'So\n\\[\nx_1\n- y_1\n\\]', '$$\\{x\\}$$', '$\\nosuch{x}$']
+  const plain = [
+    '2*3*4 or x**2, ~5 to ~7 days',
+    '$5 to $9, $5-$9 or 5$ and 9$',
+    '[1]: https://example.com/a',
+  ]
+  const maths = [
+    '\\(r^2\\) and $a*b + c*d$',
+    'So\n\\[\nx_1\n- y_1\n\\]',
+    '$$\\{x\\}$$',
+    '$\\nosuch{x}$',
+  ]
   await open(page, { output: [...plain, ...maths].join('\n\n') })
   await expect(answer(page).locator('math')).toHaveCount(4)
   for (const text of [...plain, '$\\nosuch{x}$']) {
@@ -250,7 +262,9 @@ test('maths is drawn, and arithmetic, prices and sources lose no character', asy
 })
 
 test('each block runs in the direction of most of its words', async ({ page }) => {
-  await open(page, { output: 'BluePot 12 متاح الآن في المتجر\n\nسلام means peace\n\n- افتح Shop الآن' })
+  await open(page, {
+    output: 'BluePot 12 متاح الآن في المتجر\n\nسلام means peace\n\n- افتح Shop الآن',
+  })
   const directions = await answer(page)
     .locator('.markdown > *')
     .evaluateAll((blocks) => blocks.map((block) => getComputedStyle(block).direction))

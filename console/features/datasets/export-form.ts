@@ -94,7 +94,13 @@ export class ExportForm extends LitElement {
     return selectField({ label, options, value: this.choices[choice], onChange })
   }
 
-  private renderFiles({ cases, withReferences, leftOut, digest, files: [, ...companions] }: ExportPreview) {
+  private renderFiles({
+    cases,
+    withReferences,
+    leftOut,
+    digest,
+    files: [, ...companions],
+  }: ExportPreview) {
     const references = withReferences > 0 ? `${exportStrings.references(withReferences)} ` : ''
     const count = `${exportStrings.cases(cases)} ${references}${describeLeftOut(leftOut)}`
     if (cases === 0) return html`<p class="notice warning" role="status">${count}</p>`

@@ -20,7 +20,8 @@ export const exportStrings = defineStrings({
       waiting: 'waiting for a second opinion',
       disputed: 'in dispute',
     },
-    references: (count: number) => `In ${formatNumber(count)}, a reference stands in for an image, audio or a file.`,
+    references: (count: number) =>
+      `In ${formatNumber(count)}, a reference stands in for an image, audio or a file.`,
     companions: 'Save beside it:',
     changed:
       'The cases have changed since your download. Download each file again, so that they match.',

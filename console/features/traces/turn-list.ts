@@ -79,7 +79,9 @@ export class TurnList extends LitElement {
     return html`<li>
       <button aria-current=${turn.traceId === this.traceId} @click=${() => this.go(turn)}>
         <span class="number">${index + 1}</span>
-        <span class="asked truncate" dir="auto">${withAttachmentNames(turn.question || strings.noQuestion)}</span>
+        <span class="asked truncate" dir="auto"
+          >${withAttachmentNames(turn.question || strings.noQuestion)}</span
+        >
         <span class="signals truncate">${signals}</span>${standing(turn)}
       </button>
     </li>`

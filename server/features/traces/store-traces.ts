@@ -115,7 +115,11 @@ export function traceWriter({ clock, secrets }: Context) {
   const buildRows = rowBuilder(secrets)
   return async (sql: Sql, projectId: number, drafts: ChatDraft[]): Promise<void> => {
     await writeRows(sql, [buildRows(projectId, drafts, clock.now())], clock.now())
-    await storeAttachments(sql, projectId, drafts.flatMap(({ turns }) => turns))
+    await storeAttachments(
+      sql,
+      projectId,
+      drafts.flatMap(({ turns }) => turns),
+    )
   }
 }
 
@@ -141,7 +145,11 @@ export function traceStore(
       rows,
       texts.reduce((size, text) => size + text.length, 0),
     )
-    await storeAttachments(db.pool, projectId, screened.flatMap(({ turns }) => turns))
+    await storeAttachments(
+      db.pool,
+      projectId,
+      screened.flatMap(({ turns }) => turns),
+    )
     metrics.stored.inc({ kind: 'trace' }, rows.traces.size)
   }
 }

@@ -173,7 +173,8 @@ test('an export counts the cases with an image, and fine-tuning leaves them out'
   const dataset = await newDataset()
   await dataset.add('What is this? [image:not-kept]', { correction: 'A fern.' })
   await dataset.add('What is a fern?', { correction: 'A plant.' })
-  const preview = async (format) => (await dataset.call('GET', `/export/preview?format=${format}`)).body
+  const preview = async (format) =>
+    (await dataset.call('GET', `/export/preview?format=${format}`)).body
   expect(await preview('jsonl')).toMatchObject({ cases: 2, withReferences: 1 })
   expect(await preview('openai')).toMatchObject({ cases: 1, leftOut: { attachments: 1 } })
   expect(JSON.stringify(await dataset.text('format=openai'))).not.toContain('image')

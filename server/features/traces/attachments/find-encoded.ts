@@ -24,6 +24,7 @@ const WRAPPED_WIDTHS = [60, 64, 76]
 const TYPE_FIELD =
   /(?:type\\*["']: ?\\*["'])((?:image|audio|video|application)\\*\/[\w.+;=-]+)|format\\*["']: ?\\*["']pcm16/i
 const NEARBY = 160
+const SHORTEST_ADDRESSED = 4
 const SHORTEST_BARE = 16
 /** A short data address of a type that is not media is more likely an example in an answer. */
 const LONGEST_EXAMPLE = 256
@@ -59,7 +60,6 @@ function typeBeside(text: string, start: number, end: number): string | undefine
 
 function isFile({ base64, statedType }: Encoded, isDataUri: boolean, isQuoted: boolean): boolean {
   const isLong = base64.length > LONGEST_EXAMPLE
-  if (base64.length < (isDataUri ? 4 : SHORTEST_BARE)) return false
   if (statedType && (isLong || MEDIA.test(statedType))) return true
   if (base64.startsWith('JVBERi0')) return isLong
   const type = mediaTypeOf(Buffer.from(base64.slice(0, 24), 'base64'))
@@ -76,10 +76,11 @@ export function* findEncoded(text: string): Generator<Encoded> {
     const isDataUri = opening[0] !== '' && !field
     const bytesAt = opening.index + opening[0].length
     const { base64, end } = readBase64(text, bytesAt)
+    from = Math.max(end, opening.index + 1)
+    if (base64.length < (isDataUri ? SHORTEST_ADDRESSED : SHORTEST_BARE)) continue
     const statedType = (type ?? typeBeside(text, bytesAt, end))?.replaceAll('\\', '')
     const found = { start: isDataUri ? opening.index : bytesAt, end, base64, statedType }
     const isQuoted = bytesAt === 0 || /["']/.test(text.charAt(bytesAt - 1))
     if (isFile(found, isDataUri, isQuoted)) yield found
-    from = Math.max(end, opening.index + 1)
   }
 }

@@ -42,7 +42,11 @@ export async function storeAttachments(sql: Sql, projectId: number, traces: Hold
     [[...missing.keys()]],
   )
   for (const { key } of held.rows) missing.delete(key)
-  const files = [...missing].map(([key, { type, bytes }]) => ({ key, type, base64: bytes.toString('base64') }))
+  const files = [...missing].map(([key, { type, bytes }]) => ({
+    key,
+    type,
+    base64: bytes.toString('base64'),
+  }))
   await sql.query(STORE, [
     uses.map(({ traceId }) => traceKeyOf(projectId, traceId)),
     uses.map(({ key }) => key),
