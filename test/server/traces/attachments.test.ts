@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { assistant, storeTraces, trace, user } from '../../support/builders.js'
-import { dataUri, idIn, png } from '../../support/media.js'
+import { dataUri, idIn, png, SAMPLES } from '../../support/media.js'
 import { useTestServer } from '../../support/use-server.js'
 import { chat, newTraceId, post, span, spansBody } from '../otlp/requests.js'
 import { tablesHolding } from '../privacy/stored-text.js'
@@ -49,6 +49,18 @@ test('every route gives the same reference, and the bytes are stored once', asyn
   const part = await download(idIn(question), { range: 'bytes=1-3' })
   expect([part.status, await part.text()]).toEqual([206, 'PNG'])
   expect((await fetch(reply.url)).status).toBe(401)
+})
+
+test('an image or a spoken answer beside the content is kept', async () => {
+  const audio = { id: 'a1', format: 'pcm16', data: SAMPLES, transcript: 'A tile.' }
+  const messages = [
+    { ...user('And this?'), images: [png(11)] },
+    { ...assistant(null), audio },
+  ]
+  await app.api('POST', '/api/v1/conversations', { conversations: [{ id: 'voice', messages }] })
+  const { question, answer } = await read('voice:1')
+  expect(answer).toMatch(/^\[audio:\w+\]\nA tile\.$/)
+  expect((await download(idIn(question))).status).toBe(200)
 })
 
 test('a file goes with the last user who sent it, and does not come back', async () => {

@@ -1,5 +1,5 @@
 import { REFERENCE } from '../../../contract/attachments.js'
-import { type Fields, isFields, nameOf } from './values.js'
+import { type Fields, isFields, listOf, nameOf } from './values.js'
 
 const MEDIA_TYPE =
   /image|audio|video|^(?:input_)?file(?:-data)?$|^(?:blob|uri|media|binary|document)$/
@@ -39,7 +39,15 @@ export function mediaText(block: Fields): string | undefined {
     const text = contentText(value, kind, type)
     if (text) return transcript ? `${text}\n${transcript}` : text
   }
-  return undefined
+  return transcript
+}
+
+/** As blocks: OpenAI's spoken answer, and the images of Ollama and OpenRouter, lie beside the content. */
+export function mediaBeside({ audio, images }: Fields): Fields[] {
+  const pictures = listOf(images).map((image) =>
+    isFields(image) ? image : { type: 'image', image },
+  )
+  return isFields(audio) ? [...pictures, { ...audio, type: 'audio' }] : pictures
 }
 
 function contentText(value: string, kind: string, type: string): string | undefined {

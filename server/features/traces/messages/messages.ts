@@ -1,4 +1,5 @@
 import type { Message } from '../../../contract/messages.js'
+import { mediaBeside } from './media.js'
 import { decoded, type Fields, fieldsOf, isFields, listOf, nameOf, textOf } from './values.js'
 import {
   failureOf,
@@ -98,7 +99,7 @@ export function readMessage(fields: Fields, role: Role): Message[] {
     const name = nameOf(fields.name)
     return [{ role, content: resultText(content) ?? '', toolCallId, name, ...failureOf(fields) }]
   }
-  const messages = fromParts(role, listOf(content))
+  const messages = fromParts(role, [...listOf(content), ...mediaBeside(fields)])
   const last = messages.at(-1)
   const calls = toolCallsOf(fields)
   if (last && calls.length > 0) last.toolCalls = calls.map(readToolCall)
