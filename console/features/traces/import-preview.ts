@@ -8,6 +8,7 @@ import {
 } from '../../../server/features/traces/import/file/index.js'
 import { formatDateTime } from '../../platform/format.js'
 import { select, type Option } from '../../ui/select.js'
+import { withAttachmentNames } from './attachment.js'
 import { strings } from './import-strings.js'
 
 /** Each column with what it is read as, which the user can change. */
@@ -49,7 +50,7 @@ function samplesView(samples: ImportSample[]): TemplateResult {
     ({ line, question, answer, time, thumbs }) =>
       html`<tr>
         <td class="muted">${line}</td>
-        <td>${question}</td>
+        <td>${question && withAttachmentNames(question)}</td>
         <td>${answer}</td>
         <td class="muted">${time && formatDateTime(time)}</td>
         <td>

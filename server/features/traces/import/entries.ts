@@ -1,7 +1,6 @@
 import { createHmac } from 'node:crypto'
 import type { ImportGroup } from '../../../contract/import.js'
 import type { Context } from '../../../platform/context.js'
-import type { Attachments } from '../attachments/lift.js'
 import type { ChatDraft } from '../draft.js'
 import { userHashOf } from '../keys.js'
 import { screenDraft, screenScore, type Screen } from '../screen.js'
@@ -40,7 +39,6 @@ export interface Entry extends Read {
   /** Where each row lies in its file. */
   places: [string, ...string[]]
   turns: Turn[]
-  attachments: Attachments
   hasIds: boolean
   hasConversationId: boolean
   /** Langfuse's ids name one trace wherever they appear. A file's own may be row numbers. */
@@ -85,8 +83,7 @@ export function entryMaker({ secrets }: Context, projectId: number, screen: Scre
     const hasIds = hasGlobalIds || (layout !== 'messages' && rows.every(({ cells }) => cells.id))
     const hasConversationId = rows.some(({ cells }) => cells.conversation)
     const given = read.draft && withTimesFilled(read.draft)
-    const attachments: Attachments = new Map()
-    const draft = given && screenDraft(given, screen, attachments)
+    const draft = given && screenDraft(given, screen)
 
     const turns = (given?.turns ?? []).map((turn, index): Turn => {
       const { id, question, answer, historyLength, startedAt, userId } = turn
@@ -111,7 +108,6 @@ export function entryMaker({ secrets }: Context, projectId: number, screen: Scre
       scores: read.scores.map((score) => screenScore(score, screen)),
       places: [placeOf(first), ...others.map(placeOf)],
       turns,
-      attachments,
       hasIds,
       hasConversationId,
       hasGlobalIds,

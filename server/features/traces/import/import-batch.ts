@@ -14,7 +14,7 @@ import type { Sql } from '../../../platform/database/types.js'
 import { parseJsonBody } from '../../../platform/http/json-body.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import type { ProjectCaller } from '../../../platform/http/route.js'
-import { storeAttachments } from '../attachments/store.js'
+import { liftFiles } from '../attachments/lift.js'
 import { traceKeyOf } from '../keys.js'
 import { writeScores } from '../scores.js'
 import type { ScreenFor } from '../screen.js'
@@ -99,14 +99,18 @@ function faultOf({ rows }: ImportGroup, reason: string): ImportFault {
   return { line: rows[0].line, reason, ...(rows.length > 1 && { rows: rows.length }) }
 }
 
+function sampleOf(text: string): string {
+  return liftFiles(text, new Map()).slice(0, SAMPLE_LENGTH)
+}
+
 function samplesOf({ group, draft, votes }: Read): ImportSample[] {
   const { line } = group.rows[0]
   return (draft?.turns ?? []).map(({ id, startedAt, question, answer }) => ({
     line,
     id,
     time: startedAt?.toISOString() ?? null,
-    question: question && question.slice(0, SAMPLE_LENGTH),
-    answer: answer && answer.slice(0, SAMPLE_LENGTH),
+    question: question && sampleOf(question),
+    answer: answer && sampleOf(answer),
     thumbs: votes.find(({ traceId }) => traceId === id)?.value ?? null,
   }))
 }
@@ -151,7 +155,6 @@ export async function importBatch(
     if (preview) return { importId, changes, refused, removed: 0 }
 
     await traceWriter(context)(sql, projectId, changes.drafts)
-    await storeAttachments(sql, projectId, changes.attachments)
     await writeScores(sql, projectId, changes.scores, now)
     await sql.query(RECORD_ROWS, [JSON.stringify(changes.rows)])
     const keys = stale.map(({ key }) => key)

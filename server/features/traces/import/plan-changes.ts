@@ -5,7 +5,6 @@ import { isJudgeScore, type ScoreInput } from '../../../contract/traces.js'
 import type { ImportedRow, Score } from '../../../generated/prisma/client.js'
 import type { Context } from '../../../platform/context.js'
 import type { Sql } from '../../../platform/database/types.js'
-import type { Attachments } from '../attachments/lift.js'
 import type { ChatDraft } from '../draft.js'
 import { traceKeyOf } from '../keys.js'
 import { rowBuilder } from '../rows.js'
@@ -32,7 +31,6 @@ type HeldScore = Score & { isImported: boolean }
 export interface Changes {
   counts: ImportCounts
   drafts: ChatDraft[]
-  attachments: Attachments
   votes: Event[]
   scores: ScoreInput[]
   rows: Partial<ImportedRow>[]
@@ -71,14 +69,6 @@ function voteChange(traceId: string, turn: Turn, held: Held | undefined): Event 
   }
 }
 
-/** Adds an entry's files, under the ids that its turns are stored with. */
-function addAttachments(all: Attachments, { attachments, turns }: Entry, ids: string[]): void {
-  for (const [id, file] of attachments) {
-    const holders = ids.filter((_, index) => file.traceIds.has(turns[index]?.id ?? ''))
-    all.set(id, { ...file, traceIds: new Set([...(all.get(id)?.traceIds ?? []), ...holders]) })
-  }
-}
-
 function isSameScore({ name, value, label, comment }: ScoreInput, held: Score | undefined) {
   const outcome =
     typeof value === 'string' ? [null, value] : [value === null ? null : Number(value), label]
@@ -114,7 +104,6 @@ export async function planChanges(
   const changes: Changes = {
     counts,
     drafts: [],
-    attachments: new Map(),
     votes: [],
     scores: [],
     rows: [],
@@ -175,7 +164,6 @@ export async function planChanges(
       changes.rows.push({ ...origin, traceKey, scoreId: '', name, answerDigest, writtenTime })
     }
     if (written.size === 0) return
-    addAttachments(changes.attachments, entry, ids)
     changes.drafts.push({ ...draft, turns: turns.filter(({ id }) => written.has(id)) })
   }
 
