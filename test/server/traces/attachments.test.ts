@@ -63,6 +63,20 @@ test('an image or a spoken answer beside the content is kept', async () => {
   expect((await download(idIn(question))).status).toBe(200)
 })
 
+test('an import keeps its files, and its preview shows no base64', async () => {
+  const cells = {
+    id: 'sheet-1',
+    messages: JSON.stringify([user(asking(png(12))), assistant('A tile.')]),
+  }
+  const groups = [{ layout: 'conversations', rows: [{ line: 1, cells }] }]
+  const preview = await app.api('POST', '/api/v1/imports', { groups, preview: true })
+  const [{ id, question }] = preview.body.samples
+  expect((await download(idIn(question))).status).toBe(404)
+  await app.api('POST', '/api/v1/imports', { groups })
+  expect((await read(id)).question).toBe(question)
+  expect((await download(idIn(question))).status).toBe(200)
+})
+
 test('a file goes with the last user who sent it, and does not come back', async () => {
   const sent = ['ann', 'bo'].map((userId) => trace({ userId, input: dataUri(png(20)) }))
   await storeTraces(app, ...sent)
