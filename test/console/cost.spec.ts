@@ -48,6 +48,19 @@ test('a lead prices a model, and a later cut leaves the past alone', async ({ pa
   await expect(cost).toHaveText('Unknown')
 })
 
+test('an estimate is marked in the cost and on its trace', async ({ page }) => {
+  const price = { model: 'quiet', from: null, input: 10_000, output: 10_000 }
+  await app.api('PUT', '/api/v1/monitor/prices', price)
+  const call = { model: 'quiet', environment: 'staging', startedAt: Date.now() - DAY_MS }
+  const [{ id }] = await storeTraces(app, trace(call))
+  await app.settle()
+  await page.goto(`${app.url}/monitor/cost?environment=staging`)
+  await expect(page.getByRole('definition').first()).toHaveText('about $0.20')
+  await expect(page.getByText('The tokens of 1 call are estimated')).toBeVisible()
+  await page.goto(`${app.url}/traces/${id}`)
+  await expect(page.getByText('13 (estimated)')).toBeVisible()
+})
+
 test('a new topic leads to a trace that asks about it', async ({ page }) => {
   const asking = (input, days) =>
     Array.from({ length: 30 }, (_, index) =>

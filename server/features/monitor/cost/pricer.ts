@@ -23,7 +23,7 @@ export interface Bill {
   unknownCalls: number
 }
 
-export type Pricer = (hour: number, usage: Sums) => Bill
+export type Pricer = (hour: number, usage: Sums) => Bill & { estimatedCalls: number }
 export type PriceFinder = (model: string, hour: number) => DatedPrice | undefined
 
 /** By model, and the latest of each model first. */
@@ -82,12 +82,13 @@ export function billOf(sums: Sums, price: DatedPrice | undefined): Bill {
 export async function pricerFor(sql: Sql, projectId: number): Promise<Pricer> {
   const priceOf = await priceFinderFor(sql, projectId)
   return (hour, usage) => {
-    const total = { cost: 0, pricedCalls: 0, unknownCalls: 0 }
+    const total = { cost: 0, pricedCalls: 0, unknownCalls: 0, estimatedCalls: 0 }
     for (const { model, sums } of callsIn(usage)) {
       const bill = billOf(sums, priceOf(model, hour))
       total.cost += bill.cost
       total.pricedCalls += bill.pricedCalls
       total.unknownCalls += bill.unknownCalls
+      total.estimatedCalls += sums.estimated ?? 0
     }
     return total
   }

@@ -24,7 +24,8 @@ export async function readUserCosts(sql: Sql, variantKey: string, price: Pricer)
     const answers = answerWeightOf(totals)
     if (answers === 0) continue
     const bills = Object.entries(totals.usage).map(([day, usage]) => price(Number(day) * 24, usage))
-    if (bills.some(({ unknownCalls }) => unknownCalls > 0)) {
+    // An estimate's error would pass for a difference between the variants.
+    if (bills.some(({ unknownCalls, estimatedCalls }) => unknownCalls + estimatedCalls > 0)) {
       unknownUsers++
       continue
     }
