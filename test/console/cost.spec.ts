@@ -57,7 +57,7 @@ test('an estimate is marked in the cost and on its trace', async ({ page }) => {
   await page.goto(`${app.url}/monitor/cost?environment=staging`)
   await expect(page.getByRole('definition').first()).toHaveText('about $0.20')
   await expect(page.getByText('The tokens of 1 call are estimated')).toBeVisible()
-  await page.goto(`${app.url}/traces/${id}`)
+  await page.goto(`${app.url}/traces?trace=${id}`)
   await expect(page.getByText('13 (estimated)')).toBeVisible()
 })
 

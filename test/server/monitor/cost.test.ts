@@ -104,6 +104,7 @@ describe('cost', () => {
     expect((await read('cost')).total).toMatchObject({
       cost: 0.4,
       estimatedCalls: 1,
+      cacheHitRate: null,
       partial: false,
     })
   })

@@ -46,6 +46,8 @@ const details = {
   answerFrom: 'root',
   shape: { id: 'shape-1', calls: [{ id: 'write', spanId: 'span-1' }] },
   resumed: true,
+  regenerated: true,
+  reasoning: 'Thirty days is a month.',
 }
 const step = {
   kind: 'model',
@@ -54,11 +56,20 @@ const step = {
   output: 'Out',
   error: 'Retried',
   callId: 'call-1',
-  documents: [{ id: 'd1', score: 0.5, content: 'Thirty days.' }],
+  documents: [
+    {
+      id: 'd1',
+      score: 0.5,
+      title: 'Returns',
+      url: 'https://shop.example/returns',
+      content: 'Thirty days.',
+    },
+  ],
   startMs: 3,
   durationMs: 40,
   depth: 1,
   spanId: 'span-1',
+  agent: 'helper',
   model: 'large',
   tokens,
   finishReason: 'stop',
@@ -73,7 +84,12 @@ const readBack = {
   latencyMs: 900,
 }
 const whole = { ...readBack, ...shared, input: 'How long?', output: 'A month.', samplingRate: 0.5 }
-const conversation = { id: 'talk', messages: [user('How long?'), assistant('A month.')], ...shared }
+const conversation = {
+  id: 'talk',
+  messages: [user('How long?'), assistant('A month.')],
+  system: 'Be brief.',
+  ...shared,
+}
 const score = { id: 's', name: 'tone', value: 0.5, label: 'warm', comment: 'Kind' }
 const wholeScore = { ...score, traceId: 'whole', samplingRate: 0.25 }
 
@@ -119,7 +135,12 @@ test('every field is read back, and the prompt version reaches Monitor', async (
     ...readBack,
     scores: [score],
   })
-  expect(await read('traces/talk:1')).toMatchObject({ ...both, ...said, conversationId: 'talk' })
+  expect(await read('traces/talk:1')).toMatchObject({
+    ...both,
+    ...said,
+    conversationId: 'talk',
+    systemPrompt: 'Be brief.',
+  })
 
   const { prisma } = app.context.db
   const key = traceKeyOf(app.projectId, 'whole')
@@ -135,6 +156,25 @@ test('every field is read back, and the prompt version reaches Monitor', async (
   const query = new URLSearchParams({ environment, from, to, by: 'promptVersion' })
   const { rows } = await read(`monitor/cost?${query}`)
   expect(rows.map(({ value }) => value).toSorted()).toEqual(['8', 'v7'])
+})
+
+test('every field of every event is stored', async () => {
+  const kinds = {
+    vote: { voter: 'v1', revision: 2, value: 'down', comment: 'Wrong', reasons: ['wrong'] },
+    shown: { answerLength: 8 },
+    message: { text: 'Are you sure?', afterMs: 900 },
+    leave: { streaming: true, dwellMs: 40 },
+    outcome: { name: 'refunded', value: 12 },
+    signal: { kind: 'slow_tool' },
+  }
+  for (const [type, fields] of Object.entries(kinds)) {
+    const data = { ...fields, conversationId: 'chat-2', at: 1_700_000_000_000 }
+    const sent = { id: type, type, traceId: 'eventful', ...data }
+    expect(await send('events', sent)).toEqual({ accepted: 1, rejected: [] })
+    const row = await app.context.db.prisma.event.findFirst({ where: { id: type } })
+    // A voter's name may be stored as a hash.
+    expect(row.data).toMatchObject({ ...data, ...(fields.voter && { voter: expect.any(String) }) })
+  }
 })
 
 test('unknown fields are named once, at any depth, and the rest is stored', async () => {

@@ -34,6 +34,7 @@ export function spendingOf(sums: Sums, resolved: number | null): Spending {
   const wholeCalls = (name: string) => Math.round(sums[name] ?? 0)
   const isPriced = wholeCalls('priced') > 0
   const isCounted = wholeCalls('calls') > wholeCalls('uncounted')
+  const measured = input - (sums.cacheUnknown ?? 0)
   return {
     cost: isPriced ? cost : null,
     partial: wholeCalls('unpriced') + wholeCalls('uncounted') > 0,
@@ -43,7 +44,7 @@ export function spendingOf(sums: Sums, resolved: number | null): Spending {
     estimatedCalls: wholeCalls('estimated'),
     inputTokens: isCounted ? Math.round(input) : null,
     outputTokens: isCounted ? Math.round(output) : null,
-    cacheHitRate: input > 0 ? Math.min(1, cacheRead / input) : null,
+    cacheHitRate: measured >= 0.5 ? Math.min(1, cacheRead / measured) : null,
     resolved: resolved === null ? null : Math.round(resolved),
     costPerResolved: isPriced && resolved ? cost / resolved : null,
   }

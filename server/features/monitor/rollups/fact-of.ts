@@ -63,7 +63,8 @@ function usageOf(call: ModelCall, answer: Answer, admit: Admit): Usage {
   const { input, output, cacheRead, cacheWrite, estimated } = withShares(call.tokens ?? {})
   const writesNothing = /embed|rerank/i.test(`${model} ${operation}`)
   const isCounted = typeof input === 'number' && (typeof output === 'number' || writesNothing)
-  const counts = { input, output, cacheRead, cacheWrite, estimated: estimated ? 1 : 0 }
+  const guessed = estimated && { estimated: 1, cacheUnknown: cacheRead ? 0 : input }
+  const counts = { input, output, cacheRead, cacheWrite, ...guessed }
   const known = Object.entries(counts).flatMap(([part, count]) =>
     count ? [[part, count] as const] : [],
   )

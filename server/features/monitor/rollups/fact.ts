@@ -5,7 +5,10 @@ export interface Usage {
   /** Empty when it is not known, or past the cap on models. */
   model: string
   operation: string
-  /** Any of `calls`, `uncounted` (calls with no token count), `estimated` (calls), `input`, `cacheRead`, `cacheWrite` and `output`. */
+  /**
+   * Calls: `calls`, `uncounted` and `estimated`. Tokens: `input`, `cacheRead`, `cacheWrite`, `output`
+   * and `cacheUnknown`, the estimated input that says nothing of the cache.
+   */
   sums: Sums
 }
 
