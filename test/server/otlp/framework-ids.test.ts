@@ -41,7 +41,7 @@ test.each(CARRIERS)('feedback on an id of %s joins, early or late', async (_name
 
   for (const traceId of traceIds) {
     expect(await read(app, traceId)).toMatchObject({
-      signals: [{ kind: 'thumbs_down' }],
+      signals: [{ kind: 'thumb_down' }],
       scores: [{ name: 'tone', value: 1 }],
     })
   }

@@ -110,3 +110,25 @@ test("reads Langfuse's wrapped input, a response's instructions and a tool's nam
   })
   expect(toolsOf(draft.turns[0])).toMatchObject([{ name: 'stock', output: '7 left' }])
 })
+
+test('finds the question among positional and named arguments', () => {
+  const input = { args: [asked.content], kwargs: { shop: 'north' } }
+  const filled = { role: 'user', content: `Use the stock list below.\n\n${asked.content}` }
+  const draft = draftFromLangfuse({ id: 't', input }, [
+    { id: 'g', type: 'GENERATION', startTime: 1000, input: [filled], output: 'Yes.' },
+  ])
+  expect(draft.turns[0].question).toBe(asked.content)
+})
+
+test("makes one step of a tool that Langfuse kept as spans, and none of an answer's tool", () => {
+  const metadata = { attributes: { 'openinference.span.kind': 'TOOL' } }
+  const output = calling('final_result', { inStock: true })
+  const { turns } = draftFromLangfuse({ id: 't' }, [
+    { id: 'a', type: 'SPAN', name: 'stock', startTime: 1000, output: '7 left', metadata },
+    { id: 'b', type: 'SPAN', name: 'update', startTime: 1001, output: '7 left', metadata },
+    { id: 'c', type: 'GENERATION', startTime: 1002, input: [asked], output },
+    { id: 'd', type: 'TOOL', name: 'final_result', startTime: 1003, input: { inStock: true } },
+  ])
+  expect(turns[0].answer).toBe('{"inStock":true}')
+  expect(toolsOf(turns[0])).toMatchObject([{ name: 'stock', output: '7 left' }])
+})
