@@ -3,7 +3,7 @@ import { type Fields, fieldsOf, isFields, listOf, nameOf } from './values.js'
 const LEADING_TAG = /^\s*<(think|thinking|thought|reasoning)>(.*?)(?:<\/\1>\s*|$)/is
 /** Some chat templates put the opening tag in the prompt, so the reply only closes it. */
 const CLOSING_TAG = /^<\/think>[ \t]*(?:\r?\n|$)/m
-const REASONING_TYPE = /reasoning|thinking|^thought$/
+const REASONING_TYPE = /reasoning|thinking|^thought$/i
 
 /** The fields in which chat APIs put reasoning beside a message's content. */
 export const REASONING_FIELDS = [
