@@ -8,6 +8,7 @@ const importField = z.enum([
   'question',
   'answer',
   'system',
+  'tools',
   'role',
   'content',
   'toolCalls',

@@ -156,6 +156,8 @@ export const conversationInput = z.object({
   messages: sentMessages.min(1, 'is empty'),
   /** For providers that keep the system prompt out of the messages. */
   system: z.union([z.string(), z.array(z.unknown()), sentObject]).nullish(),
+  /** The tools that the model was offered. */
+  tools: z.union([z.string(), z.array(z.unknown())]).nullish(),
   ...sharedFields,
 })
 export const conversationBatch = z.object({

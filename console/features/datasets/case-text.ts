@@ -19,6 +19,6 @@ export function toolText(tool: Case['toolResults'][number]): string {
   return lines(`${tool.name}(${tool.arguments ?? ''})`, tool.result, tool.error)
 }
 
-export function documentText({ id, content }: Case['documents'][number]): string {
-  return lines(id, content)
+export function documentText({ id, title, url, content }: Case['documents'][number]): string {
+  return lines(title ?? id, url, content)
 }

@@ -1,4 +1,4 @@
-import type { ChatDraft } from '../traces/index.js'
+import { splitReasoning, type ChatDraft } from '../traces/index.js'
 import type { IncomingEvent } from './parse-events.js'
 
 /** The widget's queue holds an event this long. An earlier time means a wrong clock. */
@@ -11,7 +11,14 @@ export function reportedTraces(events: IncomingEvent[], now: Date): ChatDraft[] 
     if (!event.answer && !event.question) return []
     const { traceId: id, conversationId, question = null, answer, at = 0 } = event
     const startedAt = at > now.getTime() - OLDEST_MS && at < now.getTime() ? new Date(at) : now
-    const turn = { id, question, answer: answer || null, startedAt, historyLength: 0, steps: [] }
+    const turn = {
+      id,
+      question,
+      answer: splitReasoning(answer ?? '').content || null,
+      startedAt,
+      historyLength: 0,
+      steps: [],
+    }
     return { source: 'browser', conversationId, systemPrompt: null, chat: [], turns: [turn] }
   })
 }

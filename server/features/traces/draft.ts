@@ -15,6 +15,7 @@ import { readInstructions } from './messages/messages.js'
 import { joinReasoning, splitReasoning } from './messages/reasoning.js'
 import { readSentMessages } from './messages/sent.js'
 import { withoutUnknowns } from './messages/values.js'
+import { readToolDefinitions } from './otlp/normalize/shapes/parameters.js'
 import { readInput, readOutput } from './sent-exchange.js'
 import { readReply, reasoningIn, splitSystemPrompt, withPrompt } from './turns.js'
 
@@ -127,7 +128,8 @@ export function draftFromSentConversation(sent: SentConversation, index: number)
 export function draftFromConversation(
   conversation: Omit<SentConversation, 'messages' | 'system'> & { messages: Message[] },
 ): ChatDraft {
-  const { id, messages, ...fields } = conversation
+  const { id, messages, tools: offered, ...fields } = conversation
+  const tools = readToolDefinitions(offered)
   const { systemPrompt, chat } = splitSystemPrompt(messages)
   const questions = chat.flatMap(({ role, content }, at) =>
     role === 'user' ? { content, at } : [],
@@ -138,7 +140,7 @@ export function draftFromConversation(
       ...fields,
       segments: segmentsOf(fields),
       ...readReply(told),
-      details: withoutUnknowns({ reasoning: reasoningIn(told) }),
+      details: withoutUnknowns({ tools, reasoning: reasoningIn(told) }),
       id: `${id}:${index + 1}`,
       historyLength: at,
       question: content,

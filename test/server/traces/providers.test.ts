@@ -223,6 +223,13 @@ test.each([
   expect([status, body.detail]).toEqual([400, expect.stringContaining(cause)])
 })
 
+test('an imported chat keeps the tools that it was offered', async () => {
+  const cells = { id: unique(), messages: json(SHAPES.ShareGPT), tools: json([{ name }]) }
+  const groups = [{ layout: 'conversations', rows: [{ line: 1, cells }] }]
+  await app.api('POST', '/api/v1/imports', { groups })
+  expect((await read(`${cells.id}:1`)).details.tools).toBe(cells.tools)
+})
+
 test('documents keep their title and link', async () => {
   const url = 'https://shop.example/figs'
   const documents = [

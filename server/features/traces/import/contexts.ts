@@ -1,18 +1,13 @@
-import * as z from 'zod'
 import type { ImportRow } from '../../../contract/import.js'
-import { step, type Step } from '../../../contract/traces.js'
-import { checked } from './row-fault.js'
+import type { Step } from '../../../contract/traces.js'
+import { MOST_DOCUMENTS, readDocuments } from '../messages/documents.js'
+import { textOf } from '../messages/values.js'
+import { RowFault } from './row-fault.js'
 
 const PYTHON_LIST = /^\[\s*['"].*['"]\s*\]$/s
 const PYTHON_TEXT = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/gs
 const ESCAPE = /\\(x[\da-f]{2}|u[\da-f]{4}|.)/gs
 const ESCAPED: Record<string, string> = { n: '\n', t: '\t', r: '\r' }
-
-const texts = z.looseObject({
-  content: z.string().optional(),
-  text: z.string().optional(),
-  page_content: z.string().optional(),
-})
 
 function unescaped(_whole: string, code: string): string {
   if (code.length > 1) return String.fromCharCode(Number.parseInt(code.slice(1), 16))
@@ -30,17 +25,17 @@ function itemsIn(cell: string): unknown[] {
   }
 }
 
-function documentOf(item: unknown) {
-  if (typeof item === 'string') return { content: item }
-  const fields = texts.safeParse(item).data
-  const content = fields?.content ?? fields?.text ?? fields?.page_content
-  return content === undefined ? { content: JSON.stringify(item) } : { ...fields, content }
-}
-
 /** The retrieval that a row's `contexts` came from. */
 export function retrievalOf(row: ImportRow): Step[] {
   const { contexts } = row.cells
   if (!contexts) return []
-  const documents = itemsIn(contexts).map(documentOf)
-  return [checked(row, step, { kind: 'retrieval', name: 'contexts', documents })]
+  const items = itemsIn(contexts)
+  if (items.length > MOST_DOCUMENTS)
+    throw new RowFault(row, `has more than ${MOST_DOCUMENTS} contexts`)
+  // An object of no known shape is shown as it is.
+  const documents = readDocuments(items)?.map((document, index) => ({
+    ...document,
+    content: document.content ?? textOf(items[index]),
+  }))
+  return [{ kind: 'retrieval', name: 'contexts', documents }]
 }

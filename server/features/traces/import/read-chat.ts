@@ -146,7 +146,12 @@ export function readChat({ layout, rows }: ImportGroup, { times, thumbsScale }: 
   const prompt: Message[] = system ? [{ role: 'system', content: system }] : []
   const history = readRowMessages(first, jsonCell(first, 'history') ?? [])
   const messages = [...prompt, ...history, ...parts.flatMap((part) => part.messages)]
-  const draft = draftFromConversation({ id: ids[0] ?? '', messages, userId: undefined })
+  const draft = draftFromConversation({
+    id: ids[0] ?? '',
+    messages,
+    tools: first.cells.tools,
+    userId: undefined,
+  })
   draft.turns.splice(0, history.filter(({ role }) => role === 'user').length)
   if (draft.turns.length === 0) throw new RowFault(first, 'has no user message')
   draft.conversationId = conversationId ?? draft.conversationId

@@ -1,8 +1,8 @@
 import type { Step } from '../../../contract/traces.js'
-import { decoded, fieldsOf, nameOf, numberOf, textOf, withoutUnknowns } from './values.js'
+import { decoded, fieldsOf, isFields, nameOf, numberOf, textOf, withoutUnknowns } from './values.js'
 import { withoutLangChainWrapper } from './parts.js'
 
-const MOST_DOCUMENTS = 1000
+export const MOST_DOCUMENTS = 1000
 const WEB_ADDRESS = /^https?:\/\//i
 
 export function readDocuments(value: unknown): Step['documents'] {
@@ -14,9 +14,8 @@ export function readDocuments(value: unknown): Step['documents'] {
 }
 
 function readDocument(item: unknown) {
-  if (typeof item === 'string') return { content: textOf(item) }
-  const outer = fieldsOf(item)
-  const fields = withoutLangChainWrapper(fieldsOf(outer.node ?? outer))
+  if (!isFields(item)) return { content: textOf(item) }
+  const fields = withoutLangChainWrapper(fieldsOf(item.node ?? item))
   const metadata = fieldsOf(decoded(fields.metadata))
   const { content, pageContent, page_content, text, document, snippet, body } = fields
   const { title, name, file_name, url, link, uri, href, source } = {
@@ -26,7 +25,7 @@ function readDocument(item: unknown) {
   const address = typeof source === 'string' && WEB_ADDRESS.test(source) ? source : undefined
   return withoutUnknowns({
     id: nameOf(fields.id ?? fields.id_ ?? metadata.id ?? metadata.source),
-    score: numberOf(outer.score ?? metadata.score),
+    score: numberOf(item.score ?? metadata.score),
     title: textOf(title ?? name ?? file_name) || undefined,
     url: textOf(url ?? link ?? uri ?? href ?? address) || undefined,
     content: textOf(

@@ -10,7 +10,7 @@ import {
   splitUiTool,
   withoutLangChainWrapper,
 } from './parts.js'
-import { isReasoningBlock, joinReasoning, reasoningBeside, splitReasoning } from './reasoning.js'
+import { isReasoningBlock, reasoningBeside, splitReasoning } from './reasoning.js'
 import { type Role, roleOf } from './roles.js'
 import { fromShareGpt } from './sharegpt.js'
 
@@ -46,7 +46,7 @@ function joinPieces(pieces: Message[]): Message[] {
     }
     const { reasoning, toolCalls, content, ...rest } = piece
     Object.assign(last, rest, { content: last.content || content })
-    if (toolCalls) (last.toolCalls ??= []).push(...toolCalls)
+    for (const call of toolCalls ?? []) (last.toolCalls ??= []).push(call)
     addReasoning(last, reasoning)
   }
   return messages
@@ -111,8 +111,10 @@ export function readMessage(fields: Fields, role: Role): Message[] {
 }
 
 function addReasoning(message: Message, more: string | undefined): void {
-  const reasoning = more && joinReasoning([message.reasoning, more])
-  if (reasoning) message.reasoning = reasoning
+  const thought = more?.trim()
+  // Gateways give the same reasoning both as a block and beside the content.
+  if (!thought || thought === message.reasoning) return
+  message.reasoning = message.reasoning ? `${message.reasoning}\n\n${thought}` : thought
 }
 
 function addText(message: Message, text: string): void {

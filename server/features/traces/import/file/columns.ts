@@ -29,6 +29,7 @@ export const MEANINGS = [
   'environment',
   'segment',
   'segments',
+  'tools',
   'toolCalls',
   'toolCallId',
 ] as const satisfies Meaning[]
@@ -49,6 +50,7 @@ const HEADERS: Partial<Record<Meaning, string>> = {
   system: 'systemprompt system 系统提示词 系统提示',
   role: 'role speaker sender author from 角色 发送者 发送方 说话人',
   content: 'content message text body 内容 消息内容 消息 文本',
+  tools: 'tools tooldefinitions',
   toolCalls: 'toolcalls',
   toolCallId: 'toolcallid',
   position: 'turn turnindex messageindex position sequence seq 轮次 顺序',
@@ -123,12 +125,12 @@ const LAYOUTS: { layout: ImportLayout; needs: Meaning[]; takes: Meaning[] }[] = 
       'promptVersion',
     ],
   },
-  { layout: 'conversations', needs: ['messages'], takes: CHAT },
-  { layout: 'questions', needs: ['question', 'answer'], takes: [...CHAT, 'position'] },
+  { layout: 'conversations', needs: ['messages'], takes: [...CHAT, 'tools'] },
+  { layout: 'questions', needs: ['question', 'answer'], takes: [...CHAT, 'position', 'tools'] },
   {
     layout: 'messages',
     needs: ['conversation', 'role', 'content'],
-    takes: [...CHAT, 'position', 'toolCalls', 'toolCallId'],
+    takes: [...CHAT, 'position', 'tools', 'toolCalls', 'toolCallId'],
   },
 ]
 

@@ -1,6 +1,7 @@
 import type { Message } from '../../../../contract/messages.js'
 import { readMessage } from '../messages.js'
 import { readToolCall } from '../parts.js'
+import { splitReasoning } from '../reasoning.js'
 import { decoded, fieldsOf } from '../values.js'
 import { dataStreamChunks, isDataStream, uiMessages } from './ai-sdk.js'
 import { blockEvents } from './block-events.js'
@@ -12,6 +13,7 @@ import { responseEvents } from './response-events.js'
 import type { Joined } from './stream-format.js'
 
 const FORMATS = [chatChunks, responseEvents, uiMessages, blockEvents, messageChunks]
+const JSON_LINES = /^\{.*\}\r?\n\{/
 const FIRST_FRAME = /^\s*(?:(?:event|id|retry)?:.*\r?\n+){0,8}data:/
 const FRAME_LINE = /^(?:(?:data|event|id|retry)?:|\s*$)/
 /** A token often starts or ends with a space, which the items of a real list do not. */
@@ -19,12 +21,19 @@ const TOKEN = /^\s|\s$|^$|^[，。！？、]$/
 
 /** The message that a stream's chunks or raw frames add up to. Undefined if it is no stream. */
 export function joinStream(value: unknown): Message | undefined {
-  const joined = join(decoded(value))
+  // One JSON object is never a stream, so it need not be parsed.
+  const isOneObject = typeof value === 'string' && value.startsWith('{') && !JSON_LINES.test(value)
+  const joined = isOneObject ? undefined : join(decoded(value))
   if (!joined) return undefined
   const { text: content, reasoning, calls } = joined
   const toolCalls = calls.filter((call) => readToolCall(call).name)
   if (!content && !reasoning && toolCalls.length === 0) return undefined
   return readMessage({ content, reasoning, toolCalls }, 'assistant')[0]
+}
+
+/** What the user saw of a text that may be raw frames, or open with reasoning. */
+export function shownText(text: string): string {
+  return (joinStream(text) ?? splitReasoning(text)).content
 }
 
 function join(value: unknown): Joined | undefined {
@@ -47,7 +56,7 @@ function joinText(text: string): Joined | undefined {
     const chunks = dataStreamChunks(text)
     return chunks && uiMessages.read(chunks)
   }
-  if (/^\{.*\}\r?\n\{/.test(text)) return joinKnown(text.split('\n').map((line) => eventOf(line)))
+  if (JSON_LINES.test(text)) return joinKnown(text.split('\n').map((line) => eventOf(line)))
   if (!FIRST_FRAME.test(text) || !text.split('\n').every((line) => FRAME_LINE.test(line))) {
     return undefined
   }

@@ -2,6 +2,7 @@ import type { Message } from '../../../../contract/messages.js'
 import { answerIn, closingText, isResume, lastQuestion, questionIn } from './shapes/app-text.js'
 import { readRequest } from './shapes/bodies.js'
 import type { SpanNode } from './span-tree.js'
+import { shownText } from '../../messages/streams/join-stream.js'
 import { decoded, textOf } from '../../messages/values.js'
 
 /** What the application itself was called with and returned. */
@@ -24,7 +25,7 @@ export function appExchange(nodes: SpanNode[], calls: SpanNode[]): AppExchange {
   const answered = readings.find(({ output, reply }) => output ?? reply)
   const request = readRequest(asked?.input)
   const question = stated(nodes, 'tellback.question')
-  const answer = stated(nodes, 'tellback.answer')
+  const answer = shownText(stated(nodes, 'tellback.answer') ?? '') || undefined
   const resumed = isResume(asked?.input)
   const calledWith = lastQuestion(asked?.messages) ?? questionIn(asked?.input)
   return {

@@ -3,8 +3,7 @@ import { decoded, fieldsOf, listOf, textOf } from '../../../messages/values.js'
 import type { SpanNode } from '../span-tree.js'
 import { readRequest, readResponse } from './bodies.js'
 import { isBrokenJson } from '../../../messages/messages.js'
-import { splitReasoning } from '../../../messages/reasoning.js'
-import { joinStream } from '../../../messages/streams/join-stream.js'
+import { shownText } from '../../../messages/streams/join-stream.js'
 import { printedReply } from './printed.js'
 
 const QUESTION_KEYS = [
@@ -67,7 +66,7 @@ export function replyText({ reading }: SpanNode): string | undefined {
 export function answerIn(output: unknown): string | undefined {
   const { reply } = readResponse(output)
   const text = reply ? closingText(reply) : (printedReply(output) ?? textIn(output, ANSWER_KEYS))
-  return (text && (joinStream(text) ?? splitReasoning(text)).content) || undefined
+  return (text && shownText(text)) || undefined
 }
 
 export function closingText(messages: Message[] | undefined): string | undefined {
