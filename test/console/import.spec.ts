@@ -1,5 +1,6 @@
 import { expect, test } from '@playwright/test'
 import { startTestServer } from '../support/server.js'
+import { workbook } from '../support/workbook.js'
 import { openAsAdmin } from './session.js'
 
 let app
@@ -59,4 +60,17 @@ test('the result counts rows and names unread columns, and the import can be rem
   await dialog.getByRole('button', { name: 'Remove import' }).click()
   await expect(dialog.getByText('Removed 1 trace.')).toBeVisible()
   expect((await app.api('GET', '/api/v1/traces/u1:1')).status).toBe(404)
+})
+
+test("a large workbook's columns are mapped by hand, and no choice sticks to it", async ({ page }) => {
+  const dialog = await chooseFile(page, Buffer.from('question,answer\nQ,A'))
+  await dialog.getByLabel('Encoding').selectOption('GBK')
+  const rows = [['Asked', 'Told', 'Notes'], ['Open on Monday?', 'Yes', 'long '.repeat(120_000)]]
+  const file = { name: 'a.xlsx', mimeType: 'application/zip', buffer: workbook({ Chats: rows }) }
+  await dialog.locator('input[type=file]').setInputFiles(file)
+  await expect(dialog.getByLabel('Encoding')).toHaveValue('UTF-8')
+  await dialog.getByLabel('Asked').selectOption('question')
+  await dialog.getByLabel('Told').selectOption('answer')
+  await expect(dialog.getByRole('cell', { name: 'Open on Monday?' })).toBeVisible()
+  await expect(dialog.getByText('Will not be imported: Notes')).toBeVisible()
 })

@@ -68,6 +68,30 @@ test.each(['maybe', '7'])('the odd vote %s is reported and spoils no row', async
   expect((await trace(`o${odd}:1`)).scores).toMatchObject([{ comment: odd }])
 })
 
+test.each(['a.json', 'a.jsonl'])("Python's NaN in %s is an empty cell", async (name) => {
+  const file = '{"question": "Is \\"NaN\\" Infinity?", "answer": "NaN", "thumbs": NaN}'
+  expect(await preview(name, file)).toMatchObject({
+    faults: [],
+    samples: [{ question: 'Is "NaN" Infinity?', answer: 'NaN', thumbs: null }],
+  })
+})
+
+test('rows of two sheets that share a number are both kept, once', async () => {
+  const sheet = (question) => [['question', 'answer'], [question, 'A']]
+  const file = workbook({ May: sheet('In May?'), June: sheet('In June?') })
+  expect(await load('a.xlsx', file)).toMatchObject({ added: 2 })
+  expect(await load('a.xlsx', file)).toMatchObject({ added: 0, changed: 0, unchanged: 2 })
+})
+
+test("Dify's messages keep their feedback and documents", async () => {
+  const message = { conversation_id: 'api', query: 'Q', answer: 'A', created_at: 1_790_000_000 }
+  const found = [{ position: 1, score: 0.5, content: 'Peat.' }]
+  const data = [{ ...message, id: 'dm', feedback: { rating: 'dislike' }, retriever_resources: found }]
+  await load('a.json', { has_more: false, data })
+  expect((await trace('dm:1')).steps).toMatchObject([{ documents: [{ content: 'Peat.' }] }])
+  expect(await votes('dm:1')).toMatchObject([{ value: 'down' }])
+})
+
 test('a byte order mark names the encoding', async () => {
   const file = Buffer.from('\uFEFF问题\t回答\r\n你好\t上午好\r\n', 'utf16le')
   expect((await preview('a.txt', file)).samples).toMatchObject([{ answer: '上午好' }])

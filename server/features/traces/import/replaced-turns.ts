@@ -11,14 +11,18 @@ export function dropFromHistory(draft: ChatDraft, replaced: Set<TurnDraft>): voi
   }
 }
 
-/** Of the answers to one question at one point of a chat, all but the latest were regenerated. */
+/**
+ * Of the answers to one question at one point of a chat, all but the latest were regenerated,
+ * unless two models answered side by side.
+ */
 export function markRegenerated({ turns }: ChatDraft): void {
   const earlier = new Map<string, TurnDraft>()
   const timeOf = ({ startedAt }: TurnDraft) => Number(startedAt ?? 0)
   for (const turn of turns.toSorted((one, other) => timeOf(one) - timeOf(other))) {
     const request = `${turn.historyLength} ${turn.question}`
     const before = earlier.get(request)
-    if (before) before.details = { ...before.details, regenerated: true }
+    const isComparison = before && timeOf(before) === timeOf(turn) && before.model !== turn.model
+    if (before && !isComparison) before.details = { ...before.details, regenerated: true }
     earlier.set(request, turn)
   }
 }

@@ -221,14 +221,16 @@ export function readColumns(headers: string[], choices: ColumnChoices): Columns 
   const names = new Set(headers.map(plainName))
   const has = (name: string) => names.has(plainName(name))
 
+  const found = LAYOUTS.find(({ needs }) => needs.every(headerOf))
   const product = PRODUCTS.find(({ marks }) => marks.every(has))
-  if (product) {
+  // A table of questions may happen to have a chat export's few column names.
+  const isLookalike = product?.layout === 'messages' && found?.layout === 'questions'
+  if (product && !isLookalike) {
     const meanings = productMeanings(product, headers, new Set(chosen.values()))
     meanings.set(headerOf('tenant'), 'tenant')
     return { layout: product.layout, product, columns: columnsOf(meanings), needed: [] }
   }
 
-  const found = LAYOUTS.find(({ needs }) => needs.every(headerOf))
   const isTraceExport =
     found?.layout === 'questions' &&
     ['bookmarked', 'release'].some(has) &&

@@ -10,6 +10,7 @@ import {
 } from './columns.js'
 import { csvRows } from './csv-rows.js'
 import { jsonLinesRows, jsonRows } from './json-rows.js'
+import { withoutNaN } from './not-a-number.js'
 import { FileError, readText, type FileRow, type Source, type Warning } from './source.js'
 import { xlsxRows } from './xlsx-rows.js'
 
@@ -47,8 +48,8 @@ async function* textRows(
   const startsAsJson = /^\s*(?:\{|\[\s*[[\]{])/.test(head)
   const spansLines = /^\s*(?:[[{]\s*\n|\[\s*\{.*\]\s*$)/.test(head)
   if (!head.trim()) return
-  if (isLines && !spansLines) yield* jsonLinesRows(whole())
-  else if (startsAsJson || /\.json$/i.test(name)) yield* jsonRows(whole())
+  if (isLines && !spansLines) yield* jsonLinesRows(withoutNaN(whole()))
+  else if (startsAsJson || /\.json$/i.test(name)) yield* jsonRows(withoutNaN(whole()))
   else yield* csvRows(head, text, choices)
 }
 

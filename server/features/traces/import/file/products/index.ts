@@ -1,5 +1,5 @@
 import { chatGpt } from './chatgpt.js'
-import { dify } from './dify.js'
+import { dify, difyMessages } from './dify.js'
 import { langSmith } from './langsmith.js'
 import { libreChat, libreChatTree } from './librechat.js'
 import { openWebUi, openWebUiFeedback } from './open-webui.js'
@@ -8,6 +8,7 @@ import type { Product } from './product.js'
 export const PRODUCTS: Product[] = [
   chatGpt,
   dify,
+  difyMessages,
   langSmith,
   libreChat,
   libreChatTree,

@@ -7,6 +7,7 @@ type Cells = ImportRow['cells']
 // Open WebUI folds reasoning and tool calls into the answer's text.
 const FOLDED = /<details type="(\w+)"([^>]*)>.*?(?:<\/details>|$)/gs
 const ENTITIES: Record<string, string> = { quot: '"', '#x27': "'", lt: '<', gt: '>', amp: '&' }
+const VOTES: Record<number, string> = { 1: 'up', 0: 'none', [-1]: 'down' }
 
 /** A call's arguments and result are JSON texts, written as JSON and then escaped for HTML. */
 function attributeOf(attributes: string, name: string): string | undefined {
@@ -34,17 +35,21 @@ function nodeOf(message: Fields, annotation = message.annotation): ChatNode {
   const role = cellOf(message.role)
   const content = cellOf(message.content) ?? ''
   const { rating, comment, reason } = fieldsOf(annotation)
-  const feedback = {
-    thumbs: { '1': 'up', '-1': 'down' }[cellOf(rating) ?? ''],
+  const sources = listOf(message.sources ?? message.citations)
+  const passages = sources.flatMap((source) => listOf(fieldsOf(source).document))
+  const once = {
+    // As words, so that a file of only ones or zeros needs no guess at its scale.
+    thumbs: VOTES[Number(cellOf(rating))] ?? cellOf(rating),
     comment: cellOf(comment),
     reason: cellOf(reason),
+    contexts: passages.length > 0 ? JSON.stringify(passages) : undefined,
   }
   const said = role === 'assistant' ? replyOf(content) : [{ role, content }]
   const facts = { time: cellOf(message.timestamp), model: cellOf(message.model) }
   return {
     id: cellOf(message.id) ?? '',
     parentId: cellOf(message.parentId),
-    messages: said.map((cells, index) => ({ ...cells, ...facts, ...(index === 0 && feedback) })),
+    messages: said.map((cells, index) => ({ ...cells, ...facts, ...(index === 0 && once) })),
   }
 }
 
