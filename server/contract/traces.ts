@@ -99,6 +99,8 @@ const traceDetails = z
     fallback: z.boolean(),
     /** The user had this answer written again. */
     regenerated: z.boolean(),
+    /** It opens its chat, so earlier traces of the conversation are not its history. */
+    opensChat: z.boolean(),
     error: z.string(),
     /** What the app itself was called with and returned. */
     rootInput: jsonText,

@@ -62,10 +62,15 @@ test('the result counts rows and names unread columns, and the import can be rem
   expect((await app.api('GET', '/api/v1/traces/u1:1')).status).toBe(404)
 })
 
-test("a large workbook's columns are mapped by hand, and no choice sticks to it", async ({ page }) => {
+test("a large workbook's columns are mapped by hand, and no choice sticks to it", async ({
+  page,
+}) => {
   const dialog = await chooseFile(page, Buffer.from('question,answer\nQ,A'))
   await dialog.getByLabel('Encoding').selectOption('GBK')
-  const rows = [['Asked', 'Told', 'Notes'], ['Open on Monday?', 'Yes', 'long '.repeat(120_000)]]
+  const rows = [
+    ['Asked', 'Told', 'Notes'],
+    ['Open on Monday?', 'Yes', 'long '.repeat(120_000)],
+  ]
   const file = { name: 'a.xlsx', mimeType: 'application/zip', buffer: workbook({ Chats: rows }) }
   await dialog.locator('input[type=file]').setInputFiles(file)
   await expect(dialog.getByLabel('Encoding')).toHaveValue('UTF-8')

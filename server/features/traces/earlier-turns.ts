@@ -1,4 +1,5 @@
 import type { Message } from '../../contract/messages.js'
+import type { TraceDetails } from '../../contract/traces.js'
 import type { Trace } from '../../generated/prisma/client.js'
 import type { Models } from '../../platform/database/types.js'
 
@@ -7,6 +8,7 @@ const MOST_TURNS = 200
 /** The history of a trace that was sent without one, from the turns before it. */
 export async function earlierTurns(models: Models, trace: Trace): Promise<Message[]> {
   if (trace.historyKey || !trace.conversationKey) return []
+  if ((trace.details as TraceDetails | null)?.opensChat) return []
   const turns = await models.$queryRaw<Pick<Trace, 'question' | 'answer'>[]>`
     SELECT question, answer FROM "Trace"
     WHERE "conversationKey" = ${trace.conversationKey}::uuid

@@ -77,16 +77,22 @@ test.each(['a.json', 'a.jsonl'])("Python's NaN in %s is an empty cell", async (n
 })
 
 test('rows of two sheets that share a number are both kept, once', async () => {
-  const sheet = (question) => [['question', 'answer'], [question, 'A']]
+  const sheet = (question) => [
+    ['question', 'answer'],
+    [question, 'A'],
+    [question, 'B'],
+  ]
   const file = workbook({ May: sheet('In May?'), June: sheet('In June?') })
-  expect(await load('a.xlsx', file)).toMatchObject({ added: 2 })
-  expect(await load('a.xlsx', file)).toMatchObject({ added: 0, changed: 0, unchanged: 2 })
+  expect(await load('a.xlsx', file)).toMatchObject({ added: 4 })
+  expect(await load('a.xlsx', file)).toMatchObject({ added: 0, changed: 0, unchanged: 4 })
 })
 
 test("Dify's messages keep their feedback and documents", async () => {
   const message = { conversation_id: 'api', query: 'Q', answer: 'A', created_at: 1_790_000_000 }
   const found = [{ position: 1, score: 0.5, content: 'Peat.' }]
-  const data = [{ ...message, id: 'dm', feedback: { rating: 'dislike' }, retriever_resources: found }]
+  const data = [
+    { ...message, id: 'dm', feedback: { rating: 'dislike' }, retriever_resources: found },
+  ]
   await load('a.json', { has_more: false, data })
   expect((await trace('dm:1')).steps).toMatchObject([{ documents: [{ content: 'Peat.' }] }])
   expect(await votes('dm:1')).toMatchObject([{ value: 'down' }])

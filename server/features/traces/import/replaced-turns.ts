@@ -7,6 +7,8 @@ export function dropFromHistory(draft: ChatDraft, replaced: Set<TurnDraft>): voi
     const next = draft.turns[index + 1]
     const length = (next?.historyLength ?? Infinity) - turn.historyLength
     turn.historyLength -= dropped
+    if (replaced.size > 0 && turn.historyLength === 0)
+      turn.details = { ...turn.details, opensChat: true }
     if (replaced.has(turn)) dropped += draft.chat.splice(turn.historyLength, length).length
   }
 }

@@ -122,7 +122,8 @@ async function* rowsOf(
   let last: ImportRow | undefined
   for await (const row of rows) {
     if ('row' in row) {
-      row.row.nth = last?.line === row.row.line ? (last.nth ?? 0) + 1 : 0
+      const next = last?.line === row.row.line ? (last.nth ?? 0) + 1 : 0
+      row.row.nth = Math.max(next, row.row.nth ?? 0)
       last = row.row
     }
     yield row

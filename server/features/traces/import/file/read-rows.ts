@@ -97,12 +97,14 @@ export async function* readRows(
         yield read
         continue
       }
-      const { line, cells } = read
+      const { line, cells, sheet } = read
       const headers = [...cells.keys()]
       const signature = JSON.stringify(headers)
       if (last?.signature !== signature) last = { signature, found: readColumns(headers, choices) }
       const { layout, columns } = last.found
-      if (layout) yield* productRows({ ...last.found, layout }, rowOf(line, cells, columns), cells)
+      // Each sheet numbers its rows from 1.
+      const row = { ...rowOf(line, cells, columns), nth: sheet }
+      if (layout) yield* productRows({ ...last.found, layout }, row, cells)
       else
         yield {
           line,

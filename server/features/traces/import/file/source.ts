@@ -19,7 +19,8 @@ export interface Warning {
 }
 
 /** A row's cells by header, or why it has none. */
-export type FileRow = { line: number; cells: Map<string, string> } | ImportFault | Warning
+export type FileRow =
+  { line: number; cells: Map<string, string>; sheet?: number } | ImportFault | Warning
 
 /** The file as a whole cannot be read. */
 export class FileError extends Error {

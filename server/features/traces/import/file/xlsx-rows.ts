@@ -58,7 +58,7 @@ export async function* xlsxRows(source: Source, choices: ColumnChoices): AsyncGe
     return { ...header, sheet, rows, isKnown: Boolean(readColumns(header.names, choices).layout) }
   })
   const hasKnown = tables.some(({ isKnown }) => isKnown)
-  for (const { sheet, rows, names, line, isKnown } of tables) {
+  for (const [index, { sheet, rows, names, line, isKnown }] of tables.entries()) {
     if (hasKnown && !isKnown) {
       yield { line, warning: `the sheet "${sheet}" lacks the needed columns, and was not read` }
       continue
@@ -68,6 +68,8 @@ export async function* xlsxRows(source: Source, choices: ColumnChoices): AsyncGe
       return isUnnamed ? `Column ${at + 1}` : name
     })
     const toRow = rowReader(line, headers, choices)
-    for (const [at, values] of rows.slice(line).entries()) yield* toRow(line + at + 1, values)
+    for (const [at, values] of rows.slice(line).entries()) {
+      yield* toRow(line + at + 1, values).map((row) => ({ ...row, sheet: index }))
+    }
   }
 }
