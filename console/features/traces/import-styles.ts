@@ -43,9 +43,6 @@ export const importStyles = css`
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(140px, 1fr));
     gap: 8px 12px;
-    max-height: 200px;
-    padding: 2px;
-    overflow: auto;
   }
   .columns :is(span, select) {
     min-width: 0;
