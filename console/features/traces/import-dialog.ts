@@ -65,6 +65,15 @@ export class ImportDialog extends LitElement {
   /** An import goes on behind a closed dialog, which shows its outcome when opened again. */
   private closed() {
     this.isOpen = false
+    this.clearOutcome()
+  }
+
+  private removed() {
+    this.clearOutcome()
+    this.dispatchEvent(new Event('imported'))
+  }
+
+  private clearOutcome() {
     if (this.phase !== 'done') return
     this.phase = 'idle'
     this.file = this.result = undefined
@@ -205,8 +214,7 @@ export class ImportDialog extends LitElement {
 
   private listView() {
     if (!this.isOpen || (this.file && this.phase !== 'done')) return nothing
-    const announce = () => this.dispatchEvent(new Event('imported'))
-    return html`<tb-import-list @removed=${announce}></tb-import-list>`
+    return html`<tb-import-list @removed=${() => this.removed()}></tb-import-list>`
   }
 
   override render() {

@@ -11,7 +11,7 @@ type Listed = ImportPage['imports'][number]
 
 const strings = defineStrings({
   en: {
-    heading: 'Earlier imports',
+    heading: 'Imported files',
     holds: ({ traces, scores }: Pick<Listed, 'traces' | 'scores'>) =>
       scores > 0 ? plural(scores, 'score') : plural(traces, 'trace'),
     remove: 'Remove',
@@ -26,7 +26,7 @@ const strings = defineStrings({
     shared: (count: number) => `Kept ${formatNumber(count)} that also came another way.`,
   },
   zh: {
-    heading: '以往的导入',
+    heading: '已导入的文件',
     holds: ({ traces, scores }) =>
       scores > 0 ? `${formatNumber(scores)} 个评分` : `${formatNumber(traces)} 条追踪`,
     remove: '移除',

@@ -29,6 +29,21 @@ export async function writeScores(sql: Sql, projectId: number, scores: ScoreInpu
   await sql.query(STORE, [JSON.stringify([...rows.values()]), now])
 }
 
+export async function deleteScores(
+  sql: Sql,
+  scores: { traceKey: string; id: string }[],
+  now: Date,
+) {
+  if (scores.length === 0) return
+  await sql.query(
+    `WITH gone AS (
+       DELETE FROM "Score" WHERE ("traceKey", id) IN (SELECT * FROM unnest($1::uuid[], $2::text[]))
+       RETURNING "traceKey")
+     ${enqueueSelected('derive', 'SELECT DISTINCT "traceKey" FROM gone', '$3')}`,
+    [scores.map(({ traceKey }) => traceKey), scores.map(({ id }) => id), now],
+  )
+}
+
 // The lock keeps a reason from being written just after its trace is erased or loses its text.
 const STORE_JUDGED = `
   WITH stored AS (

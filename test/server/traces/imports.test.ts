@@ -117,6 +117,23 @@ test('another date order, zone, encoding or grouping corrects the first import',
   ])
 })
 
+test('a column that is ignored the second time takes its score back', async () => {
+  const file = 'id,question,answer,rating\nrated,Rated?,A,4'
+  await load(file)
+  expect(await load(file, { columns: { rating: null } })).toMatchObject({ changed: 1 })
+  expect((await app.api('GET', '/api/v1/traces/rated:1')).body.scores).toEqual([])
+})
+
+test('a file of scores is counted and removed by its scores', async () => {
+  await load('id,question,answer\nscored,Scored?,A')
+  const file = 'id,traceId,name,dataType,value\ns1,scored:1,tone,NUMERIC,0.5'
+  expect(await load(file)).toMatchObject({ added: 1, scores: 1 })
+  const again = await load(file)
+  expect(again).toMatchObject({ added: 0, unchanged: 1 })
+  expect(await remove(again)).toMatchObject({ traces: 0, scores: 1 })
+  expect((await app.api('GET', '/api/v1/traces/scored:1')).body.scores).toEqual([])
+})
+
 test('traces from before imports were recorded are recognised, and no removal takes them', async () => {
   const file = 'question,answer,thumbs\nOld?,Yes,up'
   const { importId } = await load(file)
@@ -124,7 +141,8 @@ test('traces from before imports were recorded are recognised, and no removal ta
   const longer = await load(`${file}\nOld?,Yes,down`)
   expect(longer).toMatchObject({ added: 1, unchanged: 1 })
   expect(await remove(longer)).toMatchObject({ traces: 1, shared: 1 })
-  expect(await stored('Old')).toMatchObject([{ thumbs: 'up' }])
+  // Such traces are found by this id, so the way it is made must not change.
+  expect(await stored('Old')).toMatchObject([{ id: 'ce57dbd33e3f10a6:1', thumbs: 'up' }])
 })
 
 test('a removal takes signals, items and rollups along, and spares labelled traces', async () => {

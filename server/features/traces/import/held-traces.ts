@@ -36,19 +36,19 @@ const FIND = `
     WHERE name = ANY($4::text[]) AND "importId" <> $1
       AND NOT EXISTS (SELECT FROM "ImportedRow" WHERE "importId" = $1 AND "traceKey" = alike."traceKey" OFFSET 0)
   )
-  SELECT trace.*,
-    (SELECT coalesce(json_agg(json_build_object(
-       'name', name, 'answerDigest', "answerDigest", 'writtenTime', "writtenTime")), '[]')
-     FROM ${ROWS}) AS marks,
-    (SELECT place FROM ${ROWS} AND "importId" = $1) AS place,
-    EXISTS (SELECT FROM ${ROWS} AND "importId" <> $1) AS "isShared",
-    (SELECT coalesce(bool_or(predates), true) FROM ${ROWS}) AS predates,
+  SELECT trace.*, holders.*,
     (SELECT data FROM "Event"
      WHERE "traceKey" = trace.key AND type = 'vote' AND verified AND data->>'voter' = '${FILE_VOTER}'
      ORDER BY data->'revision' DESC LIMIT 1) AS vote,
     (${turnsBeside('trace', 'before', 1)})[1] AS before,
     (${turnsBeside('trace', 'after', 1)})[1] AS after
-  FROM wanted, LATERAL (SELECT * FROM "Trace" WHERE key = wanted.key OFFSET 0) trace
+  FROM wanted, LATERAL (SELECT * FROM "Trace" WHERE key = wanted.key OFFSET 0) trace, LATERAL (
+    SELECT coalesce(json_agg(json_build_object(
+        'name', name, 'answerDigest', "answerDigest", 'writtenTime', "writtenTime")), '[]') AS marks,
+      min(place) FILTER (WHERE "importId" = $1) AS place,
+      coalesce(bool_or("importId" <> $1), false) AS "isShared",
+      coalesce(bool_or(predates), true) AS predates
+    FROM ${ROWS}) holders
   WHERE trace.source <> 'browser'
   ORDER BY trace.arrival`
 

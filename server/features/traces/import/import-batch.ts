@@ -16,7 +16,7 @@ import { HttpProblem } from '../../../platform/http/problem.js'
 import type { ProjectCaller } from '../../../platform/http/route.js'
 import { liftFiles } from '../attachments/lift.js'
 import { traceKeyOf } from '../keys.js'
-import { writeScores } from '../scores.js'
+import { deleteScores, writeScores } from '../scores.js'
 import type { ScreenFor } from '../screen.js'
 import { traceWriter } from '../store-traces.js'
 import { entryMaker, type Read } from './entries.js'
@@ -155,6 +155,7 @@ export async function importBatch(
     if (preview) return { importId, changes, refused, removed: 0 }
 
     await traceWriter(context)(sql, projectId, changes.drafts)
+    await deleteScores(sql, changes.staleScores, now)
     await writeScores(sql, projectId, changes.scores, now)
     await sql.query(RECORD_ROWS, [JSON.stringify(changes.rows)])
     const keys = stale.map(({ key }) => key)

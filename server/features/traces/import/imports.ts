@@ -8,7 +8,7 @@ import type { Sql } from '../../../platform/database/types.js'
 import { readCursor, writeCursor } from '../../../platform/http/cursor.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import type { ProjectCaller } from '../../../platform/http/route.js'
-import { enqueue } from '../../../platform/jobs/enqueue.js'
+import { deleteScores } from '../scores.js'
 
 const ROWS_A_TRANSACTION = 300
 
@@ -57,6 +57,7 @@ export async function releaseRows(
   dropTraces: DropTraces,
   { importId, keys, now }: { importId: number; keys: string[]; now: Date },
 ): Promise<ImportRemoval> {
+  if (keys.length === 0) return { traces: 0, scores: 0, labelled: 0, shared: 0 }
   const { rows } = await sql.query<{ traceKey: string; scoreId: string; isShared: boolean }>(
     STANDING,
     [importId, keys],
@@ -64,13 +65,8 @@ export async function releaseRows(
   const own = rows.filter(({ isShared }) => !isShared)
   const traceKeys = own.flatMap(({ traceKey, scoreId }) => (scoreId ? [] : traceKey))
   const spared = await dropTraces(sql, traceKeys)
-  const scores = own.filter(({ scoreId }) => scoreId)
-  const scoredKeys = scores.map(({ traceKey }) => traceKey)
-  await sql.query(
-    'DELETE FROM "Score" WHERE ("traceKey", id) IN (SELECT * FROM unnest($1::uuid[], $2::text[]))',
-    [scoredKeys, scores.map(({ scoreId }) => scoreId)],
-  )
-  await enqueue(sql, 'derive', scoredKeys, now)
+  const scores = own.flatMap(({ traceKey, scoreId }) => (scoreId ? { traceKey, id: scoreId } : []))
+  await deleteScores(sql, scores, now)
   // A spared trace keeps its row, by which the same file would find it again.
   await sql.query(
     `DELETE FROM "ImportedRow"

@@ -79,6 +79,7 @@ export function matchEntries(projectId: number, entries: Entry[], held: Held[], 
         const whole = trace.conversationKey ?? trace.key
         const match = conversations.get(whole) ?? entry.turns.map(() => undefined)
         if (!match.includes(trace)) match[index] ??= trace
+        if (entry.turns.length === 1 && !parts(entry, match)) return match
         conversations.set(whole, match)
       }
     }

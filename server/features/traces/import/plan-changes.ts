@@ -33,8 +33,13 @@ export interface Changes {
   drafts: ChatDraft[]
   votes: Event[]
   scores: ScoreInput[]
+  /** Those that an earlier reading of the file gave, and this one does not. */
+  staleScores: Score[]
   rows: Partial<ImportedRow>[]
 }
+
+/** The ids of the scores that a row's columns give. */
+const ROW_SCORE = /^import(?::|$)/
 
 function isReread(held: Held): boolean {
   return held.place !== null && !held.isShared
@@ -93,19 +98,21 @@ export async function planChanges(
 ): Promise<Changes> {
   const keyOf = (id: string) => traceKeyOf(projectId, id)
   const buildRows = rowBuilder(secrets)
-  const scored = placed.filter(({ entry }) => entry.scores.length > 0)
+  const scored = placed.filter(({ entry, match }) => entry.scores.length > 0 || match.length > 0)
   const heldScores = await findScores(
     sql,
     scored
       .flatMap(({ entry, ids }) => [...ids, ...entry.scores.map(({ traceId }) => traceId)])
       .map(keyOf),
   )
+  const rowScores = [...heldScores.values()].filter(({ id }) => ROW_SCORE.test(id))
   const counts = { traces: 0, votes: 0, scores: 0, added: 0, unchanged: 0, changed: 0 }
   const changes: Changes = {
     counts,
     drafts: [],
     votes: [],
     scores: [],
+    staleScores: [],
     rows: [],
   }
   function count(isHeld: boolean, differs: boolean) {
@@ -156,9 +163,14 @@ export async function planChanges(
       const scores = entry.scores.filter((score) => score.traceId === turn.id)
       const isRescored = planScores(scores.map((score) => ({ ...score, traceId })))
 
+      const stale = (
+        held && isReread(held) ? rowScores.filter((one) => one.traceKey === traceKey) : []
+      ).filter(({ id }) => !scores.some((score) => score.id === id))
+      changes.staleScores.push(...stale)
+
       counts.traces += 1
       if (turn.vote) counts.votes += 1
-      count(Boolean(held), written.has(traceId) || Boolean(vote) || isRescored)
+      count(Boolean(held), written.has(traceId) || Boolean(vote) || isRescored || stale.length > 0)
       const { name, answerDigest, writtenTime } = turn
       const origin = { importId, place: entry.places[0], predates: held?.predates ?? false }
       changes.rows.push({ ...origin, traceKey, scoreId: '', name, answerDigest, writtenTime })
