@@ -26,6 +26,12 @@ test('an admin shortens retention, erases a user and finds both in the audit log
   const { body } = await app.api('GET', '/api/v1/settings/retention')
   expect(body).toMatchObject({ days: 7, tailSampling: true, highRiskRoutes: ['/refund'] })
 
+  await page.getByLabel('User id, as your app').fill('u-71')
+  await page.getByRole('button', { name: 'Preview erasure' }).click()
+  await expect(page.getByText('No user has the id u-71')).toBeVisible()
+  await expect(page.getByRole('button', { name: 'Block this id anyway' })).toBeVisible()
+  await page.getByRole('button', { name: 'Cancel' }).click()
+
   await page.getByLabel('User id, as your app').fill('u-17')
   await page.getByRole('button', { name: 'Preview erasure' }).click()
   await expect(page.getByRole('row', { name: 'Traces 1' })).toBeVisible()
