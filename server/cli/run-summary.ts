@@ -18,14 +18,17 @@ const WHY_UNCHECKED = {
     `Unable to tell, as their own bad answer passes: ${cases}. Mend the checks, or use a better judge.`,
   fails_good: (cases: string) =>
     `Unable to tell, as their own good answer fails: ${cases}. Mend the checks, or use a better judge.`,
+  not_sent: (cases: string) =>
+    `Unchecked, as a bare model is not sent their image, audio or file: ${cases}.`,
   no_checks: (cases: string) =>
     `Unchecked, with nothing to grade by: ${cases}. Add a check or a rubric.`,
   in_promptfoo: (cases: string) => `Not graded in promptfoo: ${cases}.`,
 }
 
-function whyUnchecked({ unable, checks }: CaseResult, source: RunFile['source']) {
+function whyUnchecked({ unable, checks, error }: CaseResult, source: RunFile['source']) {
   if (unable) return unable
   if (source === 'promptfoo') return 'in_promptfoo'
+  if (error) return 'not_sent'
   return checks.some(({ type }) => type === 'rubric') ? 'needs_judge' : 'no_checks'
 }
 
@@ -43,7 +46,7 @@ export function summaryOf({ results, source }: RunFile): string[] {
   ]
   const lines = [`Cases: ${results.length}. ${counts.join(', ')}.`]
 
-  const firstError = results.find(({ error }) => error)?.error
+  const firstError = having('error').find(({ error }) => error)?.error
   if (firstError) lines.push(`First error: ${oneLine(firstError)}`)
   for (const [cause, describe] of Object.entries(WHY_UNCHECKED)) {
     const cases = unchecked.filter((result) => whyUnchecked(result, source) === cause)

@@ -100,6 +100,15 @@ describe('running', () => {
       ...options,
     })
 
+  test('a bare model is not failed on an image that it was never sent', async () => {
+    const asked = caseWith({ input: [user(`What is this?\n[image:${'a'.repeat(24)}]`)] })
+    const target = { type: 'openai', baseUrl: standIn.url, model: 'm' }
+    expect(await run(target, {}, [asked])).toMatchObject([
+      { status: 'unchecked', error: expect.stringContaining('an image') },
+    ])
+    expect(standIn.requests).toEqual([])
+  })
+
   test('waits as Retry-After says, and backs off after a 5xx', async () => {
     inTurn(reply(429, '', { 'retry-after': '7' }), reply(503), reply(200, '30 days'))
     expect(await run()).toMatchObject([{ status: 'pass' }])

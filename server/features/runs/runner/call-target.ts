@@ -16,6 +16,9 @@ export class TargetError extends Error {
   }
 }
 
+/** The target cannot be given all of the case, so no answer of its could be graded fairly. */
+export class NotReplayable extends Error {}
+
 export function hideSecrets(text: string, secrets: string[]): string {
   return secrets
     .filter(Boolean)

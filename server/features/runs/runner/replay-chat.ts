@@ -1,3 +1,4 @@
+import { REFERENCE } from '../../../contract/attachments.js'
 import type { Case, ReplayMessage, Reply, ToolCall } from '../../../contract/cases.js'
 import type { RemoteTarget } from '../../../contract/targets.js'
 import {
@@ -9,7 +10,7 @@ import {
   offeredTools,
   recordingOf,
 } from '../../datasets/index.js'
-import { TargetError } from './call-target.js'
+import { NotReplayable, TargetError } from './call-target.js'
 import { readCompletion } from './read-reply.js'
 
 /** Requests to the model for one case. */
@@ -54,6 +55,9 @@ export async function replayChat(
   const known = [...recordingOf(evalCase), ...offeredTools(evalCase)]
   const ownNames = new Map(known.map(({ name }) => [chatToolName(name), name]))
   const opening = openingMessages(target, evalCase)
+  if (opening.some(({ role, content }) => role === 'user' && REFERENCE.test(content ?? ''))) {
+    throw new NotReplayable('The user sent an image, audio or a file, which a bare model is not sent.')
+  }
   const later: object[] = []
   // Strict endpoints refuse a field that they do not know, so only Gemini is sent signatures.
   let signs = /gemini/i.test(model)

@@ -4,7 +4,7 @@ import type { CaseResult } from '../../../contract/runs.js'
 import { cut } from '../../../platform/text/cut.js'
 import { gradeAnswer, type Judge } from '../../datasets/index.js'
 import { decidingAttempt, QUESTION_LENGTH } from './attempts.js'
-import type { CallTarget } from './call-target.js'
+import { NotReplayable, type CallTarget } from './call-target.js'
 import { questionOf } from './sent-case.js'
 import { withRetries, type RetryOptions } from './with-retries.js'
 
@@ -40,7 +40,8 @@ export function runCases(
     } catch (error) {
       signal?.throwIfAborted()
       const reason = error instanceof Error ? error.message : String(error)
-      return { ...about, status: 'error', checks: [], error: reason }
+      const status = error instanceof NotReplayable ? 'unchecked' : 'error'
+      return { ...about, status, checks: [], error: reason }
     }
   }
 
