@@ -15,6 +15,16 @@ export const trace = (fields = {}) => ({
   ...fields,
 })
 
+export const symptom = (at: Date) => ({
+  metric: 'thumb_down',
+  segments: {},
+  usualRate: 0.01,
+  rate: 0.2,
+  from: at.toISOString(),
+  to: at.toISOString(),
+  count: 100,
+})
+
 export const user = (content) => ({ role: 'user', content })
 export const assistant = (content) => ({ role: 'assistant', content })
 

@@ -2,7 +2,7 @@ import { io } from 'socket.io-client'
 import { beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { startServer } from '../../../server/app.js'
 import { readConfig } from '../../../server/platform/config.js'
-import { storeTraces, trace } from '../../support/builders.js'
+import { storeTraces, symptom, trace } from '../../support/builders.js'
 import { clientOf } from '../../support/server.js'
 import { storeImage } from '../../support/media.js'
 import { useTestServer } from '../../support/use-server.js'
@@ -165,7 +165,7 @@ test("another project's ids reach nothing", async () => {
   await owner.call('PUT', '/api/v1/experiments/ours', design)
   const [openedAt, seenAt] = [app.clock.now(), app.clock.now()]
   const incident = await app.context.db.prisma.incident.create({
-    data: { projectId: app.projectId, openedAt, seenAt, symptoms: [], explanation: {} },
+    data: { projectId: app.projectId, openedAt, seenAt, symptoms: [symptom(seenAt)], explanation: {} },
   })
   // By the part of a path that comes before its first parameter.
   const ids = {

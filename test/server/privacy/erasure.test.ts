@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { TRACE_TABLES } from '../../../server/features/privacy/trace-tables.js'
 import { traceKeyOf, userHashOf } from '../../../server/features/traces/index.js'
-import { event, storeTraces, trace, turnsOf, user, vote } from '../../support/builders.js'
+import { event, storeTraces, symptom, trace, turnsOf, user, vote } from '../../support/builders.js'
 import { useTestServer } from '../../support/use-server.js'
 import { newMember, signedInAdmin } from '../access/visitor.js'
 import { storeSpans, tablesHolding } from './stored-text.js'
@@ -171,7 +171,7 @@ test('a user id in a segment goes too, and values that others share stay', async
     trace({ segments: { plan: 'rambutan' } }),
   )
   await app.settle()
-  const incident = { openedAt: app.clock.now(), seenAt: app.clock.now(), symptoms: [] }
+  const incident = { openedAt: app.clock.now(), seenAt: app.clock.now(), symptoms: [symptom(app.clock.now())] }
   await app.context.db.prisma.incident.create({
     data: { ...incident, projectId: app.projectId, explanation: { user_id: 'salak-1' } },
   })
