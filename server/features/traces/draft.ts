@@ -14,8 +14,9 @@ import { readDocuments } from './messages/documents.js'
 import { readInstructions } from './messages/messages.js'
 import { joinReasoning, splitReasoning } from './messages/reasoning.js'
 import { readSentMessages } from './messages/sent.js'
-import { withoutUnknowns } from './messages/values.js'
+import { fieldsOf, withoutUnknowns } from './messages/values.js'
 import { readToolDefinitions } from './otlp/normalize/shapes/parameters.js'
+import { usersInBody } from './otlp/normalize/shapes/request-users.js'
 import { readInput, readOutput } from './sent-exchange.js'
 import { readReply, reasoningIn, splitSystemPrompt, withPrompt } from './turns.js'
 
@@ -86,6 +87,7 @@ export function draftFromTrace(trace: SentTrace, index: number): ChatDraft {
   const { requestedModel, parameters, tools } = request
   const turn: TurnDraft = {
     ...fields,
+    userId: fields.userId ?? usersInBody(fieldsOf(input))[0],
     segments: segmentsOf(fields),
     historyLength: questionAt === -1 ? chat.length : questionAt,
     question: chat[questionAt]?.content ?? null,

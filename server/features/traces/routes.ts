@@ -12,6 +12,7 @@ import type { Context } from '../../platform/context.js'
 import { MEBIBYTE } from '../../platform/http/json-body.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { READ, route, type Route } from '../../platform/http/route.js'
+import { findAliases } from './aliases.js'
 import { attachmentRoute } from './attachments/routes.js'
 import { draftFromSentConversation, draftFromTrace } from './draft.js'
 import { traceKeyOf } from './keys.js'
@@ -80,13 +81,15 @@ export function traceRoutes(
     route({
       method: 'get',
       path: '/api/v1/traces/:id',
-      summary: 'Read one trace',
+      summary: "Read one trace, by its id or a framework's",
       rule: READ,
       params: z.object({ id: traceId }),
       reply: traceView,
       audit: traceOpened,
       async handle({ caller, params }) {
-        const trace = await readTrace(db.prisma, traceKeyOf(caller.projectId, params.id))
+        const key = traceKeyOf(caller.projectId, params.id)
+        const [alias] = await findAliases(db.pool, 'key', [key])
+        const trace = await readTrace(db.prisma, alias?.traceKey ?? key)
         if (!trace) throw new HttpProblem(404, 'not_found', `No trace has the id ${params.id}`)
         return trace
       },

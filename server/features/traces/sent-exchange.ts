@@ -25,7 +25,8 @@ export function readOutput(output: string | object | null, place: string): Readi
   if (typeof output === 'string') return { reply: plainMessage('assistant', output) }
   if (Array.isArray(output)) return { reply: readList(output, place) }
   const response = readResponse(output)
-  if (response.reply) return response
+  // A response that a safety filter blocked says only why it ended.
+  if (response.reply || (response.finishReason && response.tokens)) return response
   throw new MessageFault(
     `${place}: is not a message or a model's response. Send a structured answer as JSON text`,
   )

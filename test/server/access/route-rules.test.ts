@@ -165,7 +165,13 @@ test("another project's ids reach nothing", async () => {
   await owner.call('PUT', '/api/v1/experiments/ours', design)
   const [openedAt, seenAt] = [app.clock.now(), app.clock.now()]
   const incident = await app.context.db.prisma.incident.create({
-    data: { projectId: app.projectId, openedAt, seenAt, symptoms: [symptom(seenAt)], explanation: {} },
+    data: {
+      projectId: app.projectId,
+      openedAt,
+      seenAt,
+      symptoms: [symptom(seenAt)],
+      explanation: {},
+    },
   })
   // By the part of a path that comes before its first parameter.
   const ids = {

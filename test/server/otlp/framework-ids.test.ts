@@ -45,6 +45,7 @@ test.each(CARRIERS)('feedback on an id of %s joins, early or late', async (_name
       scores: [{ name: 'tone', value: 1 }],
     })
   }
+  expect((await read(app, late)).id).toBe(traceIds[1])
   const { prisma } = app.context.db
   const inKeys = (ids) => ({ in: ids.map(keyOf) })
   expect(await prisma.item.count({ where: { traceKey: inKeys(traceIds) } })).toBe(2)
@@ -77,10 +78,17 @@ test.each([
   { 'metadata.requester_metadata': "{'user_id': 'medlar-1', 'paid': True}" },
   { 'metadata.user_api_key_end_user_id': 'medlar-1' },
   { 'llm.invocation_parameters': '{"safety_identifier": "medlar-1"}' },
+  { 'input.value': '{"model": "m", "messages": [], "user": "medlar-1"}' },
+  { 'gen_ai.prompt': '{"model": "m", "messages": [], "metadata": {"user_id": "medlar-1"}}' },
   { 'user.id': 'medlar-1', 'llm.user': 'medlar-2', state: "Context(user_id='medlar-1')" },
 ])('the user in %j is hashed, and stored nowhere', async (attributes) => {
   const key = keyOf(await sendSpan(attributes))
   const row = await app.context.db.prisma.trace.findUnique({ where: { key } })
   expect(row.userHash).toBe(userHashOf(app.context.secrets, app.projectId, 'medlar-1'))
   expect(await tablesHolding(app, 'medlar')).toEqual([])
+})
+
+test("the user that a tool looks up is not the turn's user", async () => {
+  const key = keyOf(await sendSpan({ 'input.value': '{"user_id": "somebody"}' }))
+  expect((await app.context.db.prisma.trace.findUnique({ where: { key } })).userHash).toBeNull()
 })

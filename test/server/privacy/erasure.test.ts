@@ -171,7 +171,11 @@ test('a user id in a segment goes too, and values that others share stay', async
     trace({ segments: { plan: 'rambutan' } }),
   )
   await app.settle()
-  const incident = { openedAt: app.clock.now(), seenAt: app.clock.now(), symptoms: [symptom(app.clock.now())] }
+  const incident = {
+    openedAt: app.clock.now(),
+    seenAt: app.clock.now(),
+    symptoms: [symptom(app.clock.now())],
+  }
   await app.context.db.prisma.incident.create({
     data: { ...incident, projectId: app.projectId, explanation: { user_id: 'salak-1' } },
   })

@@ -56,7 +56,9 @@ export async function replayChat(
   const ownNames = new Map(known.map(({ name }) => [chatToolName(name), name]))
   const opening = openingMessages(target, evalCase)
   if (opening.some(({ role, content }) => role === 'user' && REFERENCE.test(content ?? ''))) {
-    throw new NotReplayable('The user sent an image, audio or a file, which a bare model is not sent.')
+    throw new NotReplayable(
+      'The user sent an image, audio or a file, which a bare model is not sent.',
+    )
   }
   const later: object[] = []
   // Strict endpoints refuse a field that they do not know, so only Gemini is sent signatures.

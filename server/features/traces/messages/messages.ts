@@ -7,9 +7,10 @@ import {
   readPart,
   readToolCall,
   resultText,
-  splitUiTool,
+  splitToolBlock,
   withoutLangChainWrapper,
 } from './parts.js'
+import { joinCited } from './passages.js'
 import { isReasoningBlock, reasoningBeside, splitReasoning } from './reasoning.js'
 import { type Role, roleOf } from './roles.js'
 import { fromShareGpt } from './sharegpt.js'
@@ -86,7 +87,7 @@ function readItem(item: unknown, usualRole: Role): Message[] {
 }
 
 export function readMessage(fields: Fields, role: Role): Message[] {
-  const content = fields.parts ?? fields.content ?? fields.refusal ?? fields.text
+  const content = fields.parts ?? (fields.refusal || fields.content) ?? fields.text
   const held = role === 'tool' || fields.finish_reason === 'tool_calls' ? decoded(content) : content
   // LangChain's Langfuse handler lists the tools on offer as messages.
   const isOffer = !fields.tool_call_id && fieldsOf(fieldsOf(held).function).parameters
@@ -133,7 +134,7 @@ export function toolCallsOf(fields: Fields): unknown[] {
 function fromParts(role: Role, blocks: unknown[]): Message[] {
   const messages: Message[] = []
   let open: Message | undefined
-  for (const part of blocks.flatMap(splitUiTool).map(readPart)) {
+  for (const part of joinCited(blocks).flatMap(splitToolBlock).map(readPart)) {
     if (!part) continue
     if ('result' in part) {
       messages.push(part.result)

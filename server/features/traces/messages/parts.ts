@@ -1,7 +1,16 @@
 import type { Message } from '../../../contract/messages.js'
 import { mediaText } from './media.js'
+import { passageText } from './passages.js'
 import { isReasoningBlock, reasoningText } from './reasoning.js'
-import { decoded, type Fields, fieldsOf, isFields, nameOf, textOf } from './values.js'
+import {
+  decoded,
+  type Fields,
+  fieldsOf,
+  isFields,
+  nameOf,
+  textOf,
+  withoutUnknowns,
+} from './values.js'
 
 export type ToolCall = NonNullable<Message['toolCalls']>[number]
 export type Part =
@@ -10,7 +19,9 @@ export type Part =
 const TEXT = new Set(['text', 'input_text', 'output_text', 'refusal'])
 const UNSPOKEN = /^(?:step-start|item_reference|source(?:-\w+)?)$/
 const CALL = /^(?:function|(?:\w+_)?(?:tool|function|mcp)[_-](?:call|use)|\w+_call)$/
+const HOSTED_CALL = /^(?!function|tool)(\w+)_call$/
 const RESULT = /(?:tool|function|call)[_-](?:result|response|output)$/
+const CODE_TOOL = 'code_execution'
 const WRAPPED_RESULT = new Set(['json', 'text', 'error-json', 'error-text', 'content'])
 
 /** One content block of any provider. What is not text or a tool shows as `[its type]`. */
@@ -18,13 +29,18 @@ export function readPart(block: unknown): Part | undefined {
   if (!isFields(block)) return { text: textOf(block) ?? '' }
   const type = nameOf(block.type) ?? ''
   if (isReasoningBlock(block)) return { reasoning: textOf(reasoningText(block)) ?? '' }
-  if (UNSPOKEN.test(type) || block.cachePoint) return undefined
+  if (UNSPOKEN.test(type) || block.cachePoint || isOnlySignature(block)) return undefined
   if (TEXT.has(type)) return { text: textOf(block.text ?? block.content ?? block.refusal) ?? '' }
   if (CALL.test(type)) return { call: readToolCall(block) }
   if (RESULT.test(type)) return { result: readToolResult(block) }
-  const media = mediaText(block)
+  const media = passageText(block) ?? mediaText(block)
   if (media) return { text: media }
   return type ? { text: `[${type}]` } : readUntypedPart(block)
+}
+
+function isOnlySignature(block: Fields): boolean {
+  const keys = Object.keys(withoutUnknowns(block))
+  return keys.length === 1 && /^thought_?signature$/i.test(keys[0] ?? '')
 }
 
 /** Gemini and Bedrock name a block by its only key. */
@@ -34,6 +50,15 @@ function readUntypedPart(block: Fields): Part {
   const result = block.functionResponse ?? block.function_response ?? block.toolResult
   if (result) return { result: readToolResult(fieldsOf(result)) }
   if (block.toolName) return { call: readToolCall(block) }
+  const code = block.executableCode ?? block.executable_code
+  if (code) return { call: readToolCall({ name: CODE_TOOL, args: code }) }
+  const ran = fieldsOf(block.codeExecutionResult ?? block.code_execution_result)
+  if (ran.outcome) {
+    const isError = ran.outcome !== 'OUTCOME_OK'
+    return { result: readToolResult({ name: CODE_TOOL, output: ran.output, isError }) }
+  }
+  const guarded = fieldsOf(block.guardContent)
+  if (guarded.text) return readUntypedPart(fieldsOf(guarded.text))
   if (block.inlineData ?? block.inline_data ?? block.fileData ?? block.file_data ?? block.image) {
     return { text: '[file]' }
   }
@@ -47,8 +72,24 @@ export function isToolPart(block: Fields): boolean {
   return CALL.test(type) || RESULT.test(type) || untyped !== undefined
 }
 
-/** The AI SDK's UI messages hold a call and its result in one block. */
-export function splitUiTool(block: unknown): unknown[] {
+/** A block that holds both a call and its result, as two blocks. */
+export function splitToolBlock(block: unknown): unknown[] {
+  return splitUiTool(block).flatMap(splitHostedTool)
+}
+
+/** A tool that the Responses API ran itself, such as `mcp_call` or `file_search_call`. */
+function splitHostedTool(block: unknown): unknown[] {
+  const item = fieldsOf(block)
+  if (!HOSTED_CALL.test(nameOf(item.type) ?? '')) return [block]
+  const image = item.type === 'image_generation_call' ? mediaText(item) : undefined
+  const output = item.error ?? image ?? item.output ?? item.outputs ?? item.results
+  if (output === undefined || output === null) return [block]
+  const { id, name } = readToolCall(item)
+  return [block, { type: 'tool_result', id, name, output, isError: Boolean(item.error) }]
+}
+
+/** The AI SDK's UI messages. */
+function splitUiTool(block: unknown): unknown[] {
   const { type, toolInvocation } = fieldsOf(block)
   const tool = fieldsOf(toolInvocation ?? block)
   if (!tool.toolCallId || !tool.state) return [block]
@@ -66,11 +107,12 @@ export function readToolCall(value: unknown): ToolCall {
   const call = fieldsOf(value)
   const target = isFields(call.function) ? call.function : call
   // A provider's own tool, such as `web_search_call`, is named by its type.
-  const builtIn = /^(?!function|tool)(\w+)_call$/.exec(nameOf(call.type) ?? '')?.[1]
+  const builtIn = HOSTED_CALL.exec(nameOf(call.type) ?? '')?.[1]
+  const { args, input, action, queries, code } = target
   return {
     id: callIdOf(call),
     name: nameOf(target.name ?? target.toolName ?? builtIn) ?? '',
-    arguments: textOf(target.arguments ?? target.args ?? target.input ?? target.action) ?? '',
+    arguments: textOf(target.arguments ?? args ?? input ?? action ?? queries ?? code) ?? '',
   }
 }
 
@@ -84,7 +126,15 @@ function readToolResult(block: Fields): Message {
 export function failureOf(result: Fields): Pick<Message, 'isError'> {
   const isFlagged = result.is_error === true || result.isError === true || result.status === 'error'
   const isTyped = /^error-(?:text|json)$/.test(nameOf(fieldsOf(result.output).type) ?? '')
-  return isFlagged || isTyped ? { isError: true } : {}
+  const held = result.response ?? result.output ?? result.content
+  return isFlagged || isTyped || isMcpError(held) ? { isError: true } : {}
+}
+
+/** An MCP server's result, which apps pass on whole. */
+function isMcpError(result: unknown): boolean {
+  if (typeof result === 'string' && !result.includes('"isError"')) return false
+  const { isError, content } = fieldsOf(decoded(result))
+  return isError === true && Array.isArray(content)
 }
 
 function callIdOf(block: Fields): string | undefined {

@@ -3,6 +3,10 @@ import { type Fields, fieldsOf, isFields, listOf, nameOf } from './values.js'
 const LEADING_TAG = /^\s*<(think|thinking|thought|reasoning)>(.*?)(?:<\/\1>\s*|$)/is
 /** Some chat templates put the opening tag in the prompt, so the reply only closes it. */
 const CLOSING_TAG = /^<\/think>[ \t]*(?:\r?\n|$)/m
+/** gpt-oss's channels, where a server passes them on unparsed. */
+const ANALYSIS_CHANNEL =
+  /^\s*<\|channel\|>analysis<\|message\|>(.*?)(?:<\|channel\|>final<\|message\|>|$)/s
+const CHANNEL_END = /<\|(?:end|return)\|>(?:<\|start\|>assistant)?$/
 const REASONING_TYPE = /reasoning|thinking|^thought$/i
 
 /** The fields in which chat APIs put reasoning beside a message's content. */
@@ -16,6 +20,11 @@ export const REASONING_FIELDS = [
 
 /** Open models put their reasoning before the answer, in a tag. A tag further on is only text. */
 export function splitReasoning(text: string): { content: string; reasoning?: string } {
+  const channel = ANALYSIS_CHANNEL.exec(text)
+  if (channel) {
+    const content = text.slice(channel[0].length).replace(CHANNEL_END, '')
+    return { content, reasoning: joinReasoning([channel[1]?.replace(CHANNEL_END, '')]) }
+  }
   const thoughts: (string | undefined)[] = []
   let content = text
   for (let tag = LEADING_TAG.exec(content); tag; tag = LEADING_TAG.exec(content)) {

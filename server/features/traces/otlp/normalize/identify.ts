@@ -1,6 +1,7 @@
 import type { AttributeMapping, Identity, TracePart } from '../span.js'
 import { DIALECTS } from './dialects/index.js'
 import { decoded, type Fields, fieldsOf, nameOf } from '../../messages/values.js'
+import { usersInBody, usersInSettings } from './shapes/request-users.js'
 import { printedAsJson } from './shapes/printed.js'
 
 const METADATA_PREFIXES = DIALECTS.flatMap(({ metadataPrefixes }) => metadataPrefixes ?? [])
@@ -46,6 +47,10 @@ const SEGMENT_KEYS = Object.entries({
 
 const REQUEST_USER = /^(?:llm|gen_ai)\.(?:[\w-]+\.)?(?:user|safety_identifier)$/
 const REQUEST_SETTINGS = /^llm\.(?:invocation_parameters|[\w-]+\.metadata)$|\.model\.parameters$/
+
+const REQUEST_BODY = /(?:^|\.)(?:input(?:\.value)?|prompt|request(?:[._](?:body|data))?)$/
+/** Spares parsing the many bodies that name no user. */
+const NAMES_USER = /["'](?:user|user_id|safety_identifier)["']\s*:/
 
 const ID_KEY = /(?:run|trace)[._]?id$/i
 const RUN_KEY = /(?:^|[._])run(?:[._]id|Id)$|^langsmith\.trace\.id$/
@@ -95,10 +100,10 @@ function withGeneratedIdLast(attributes: Fields): Fields {
 function usersInRequest(attributes: Fields): string[] {
   const found = Object.keys(attributes).flatMap((key) => {
     if (REQUEST_USER.test(key)) return [attributes[key]]
-    if (!REQUEST_SETTINGS.test(key)) return []
-    const settings = fieldsIn(attributes[key])
-    const { user, safety_identifier, user_id, metadata } = settings
-    return [user, safety_identifier, user_id, fieldsOf(metadata).user_id]
+    if (REQUEST_SETTINGS.test(key)) return usersInSettings(fieldsIn(attributes[key]))
+    const body = attributes[key]
+    if (!REQUEST_BODY.test(key) || (typeof body === 'string' && !NAMES_USER.test(body))) return []
+    return usersInBody(fieldsIn(body))
   })
   return found.flatMap((value) => nameOf(value) ?? [])
 }

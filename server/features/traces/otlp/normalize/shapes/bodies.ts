@@ -12,7 +12,10 @@ export function readRequest(value: unknown): Reading {
   const body = fieldsOf(request)
   const chat = body.messages ?? body.contents ?? body.input ?? body.prompt
   if (chat === undefined) return { messages: readMessages(request, 'user') }
-  const config = fieldsOf(body.config ?? body.generationConfig ?? body.generation_config)
+  const config = fieldsOf(
+    body.config ?? body.generationConfig ?? body.generation_config ?? body.inferenceConfig,
+  )
+  const model = body.model ?? body.modelId
   const { system, instructions, systemInstruction, system_instruction, tools } = {
     ...config,
     ...body,
@@ -20,9 +23,9 @@ export function readRequest(value: unknown): Reading {
   return {
     messages: readMessages(chat, 'user') ?? plainMessage('user', chat),
     system: readInstructions(system ?? instructions ?? systemInstruction ?? system_instruction),
-    requestedModel: nameOf(body.model),
-    tools: readToolDefinitions(tools ?? body.functions),
-    parameters: body.model ? readParameters({ ...config, ...body }) : undefined,
+    requestedModel: nameOf(model),
+    tools: readToolDefinitions(tools ?? body.functions ?? fieldsOf(body.toolConfig).tools),
+    parameters: model ? readParameters({ ...config, ...body }) : undefined,
   }
 }
 
@@ -37,26 +40,33 @@ export function readResponse(value: unknown): Reading {
   const message = withoutLangChainWrapper(fieldsOf(choice.message ?? choice))
   const metadata = fieldsOf(message.response_metadata)
   const ending = { ...metadata, ...fieldsOf(choice.generationInfo ?? choice.generation_info) }
-  const isWhole = choices !== undefined || body.usage !== undefined
+  const isOllama = typeof body.done === 'boolean' && body.model !== undefined
+  const isWhole = choices !== undefined || body.usage !== undefined || isOllama
+  const blocked = fieldsOf(body.promptFeedback ?? body.prompt_feedback)
+  const usage = body.usage ?? body.usageMetadata ?? body.usage_metadata ?? message.usage_metadata
   const held = isFields(choice.content) && !choice.role ? choice.content : undefined
   return {
     reply:
       readMessages(held ?? (choices ? choice : response), 'assistant') ??
       readMessages(body.output ?? body.messages, 'assistant') ??
-      plainMessage('assistant', choices && choice.text),
+      plainMessage('assistant', choices ? choice.text : isOllama && body.response),
     // The Responses API repeats its request's instructions, which some libraries record only here.
     system: body.object === 'response' ? readInstructions(body.instructions) : undefined,
-    servedModel: nameOf(metadata.model_name ?? (isWhole ? body.model : body.modelVersion)),
-    responseId: isWhole ? nameOf(body.id) : undefined,
-    tokens: readProviderUsage(
-      fieldsOf(body.usage ?? body.usageMetadata ?? body.usage_metadata ?? message.usage_metadata),
-      nameOf(body.model),
+    servedModel: nameOf(
+      metadata.model_name ??
+        body.modelVersion ??
+        body.model_version ??
+        (isWhole ? body.model : undefined),
     ),
+    responseId: isWhole ? nameOf(body.id) : undefined,
+    tokens: readProviderUsage(fieldsOf(isOllama ? body : usage), nameOf(body.model)),
     finishReason: nameOf(
       choice.finish_reason ??
         choice.finishReason ??
         choice.stop_reason ??
         body.stopReason ??
+        body.done_reason ??
+        (blocked.blockReason || blocked.block_reason ? 'content_filter' : undefined) ??
         ending.finish_reason ??
         ending.stop_reason ??
         fieldsOf(body.incomplete_details).reason ??

@@ -15,7 +15,7 @@ const NOT_PARAMETERS = new Set(
   functions stream stream_options max_retries user user_id safety_identifier metadata headers
   extra_headers http_options api_key config generation_config type _type base_url include_usage
   finish_reason context_window num_output is_chat_model is_function_calling_model system_role
-  id created_at billing is_stream`.split(/\s+/),
+  id created_at billing is_stream model_id inference_config tool_config images`.split(/\s+/),
 )
 const UNSET = new Set<unknown>(['', 'null', null, undefined])
 const ALIASES = new Map([

@@ -61,8 +61,8 @@ export function mergeTokens(first: Tokens, second: Tokens): Tokens {
 }
 
 const PROVIDER_KEYS: TokenKeys = {
-  input: ['prompt_tokens', 'input_tokens', 'inputTokens'],
-  output: ['completion_tokens', 'output_tokens', 'outputTokens'],
+  input: ['prompt_tokens', 'input_tokens', 'inputTokens', 'prompt_eval_count'],
+  output: ['completion_tokens', 'output_tokens', 'outputTokens', 'eval_count'],
   cacheRead: [
     'cached_tokens',
     'cache_read_input_tokens',
@@ -83,7 +83,7 @@ const GEMINI_KEYS: TokenKeys = {
   reasoning: ['thoughtsTokenCount', 'thoughts_token_count'],
 }
 
-/** The usage object of an OpenAI, Anthropic, Bedrock, Gemini or LangChain response. */
+/** The usage object of an OpenAI, Anthropic, Bedrock, Gemini, Cohere, Ollama or LangChain response. */
 export function readProviderUsage(usage: Fields, model?: string): Tokens | undefined {
   const details = (side: string, openAiSide: string) =>
     fieldsOf(
@@ -91,7 +91,12 @@ export function readProviderUsage(usage: Fields, model?: string): Tokens | undef
         usage[`${side}_tokens_details`] ??
         usage[`${side}_token_details`],
     )
-  const counts = { ...details('input', 'prompt'), ...details('output', 'completion'), ...usage }
+  const counts = {
+    ...details('input', 'prompt'),
+    ...details('output', 'completion'),
+    ...fieldsOf(usage.tokens),
+    ...usage,
+  }
   // LiteLLM repeats Anthropic's names beside a `prompt_tokens` that is already whole.
   const cacheApart =
     !('prompt_tokens' in usage) &&
