@@ -105,12 +105,15 @@ async function runImport(path: string, flags: Flags): Promise<void> {
 
   if (preview) printPreview(result)
   printSummary(result, flags)
-  for (const { line, warning } of result.warnings)
-    console.error(printable(`Line ${line}: ${warning}`))
+  for (const one of result.warnings) console.error(printable(`${placeOf(one)}: ${one.warning}`))
   if (result.faultCount === 0) return
-  for (const { line, reason } of result.faults) console.error(printable(`Line ${line}: ${reason}`))
+  for (const one of result.faults) console.error(printable(`${placeOf(one)}: ${one.reason}`))
   console.error(`Rows left out: ${result.leftOut}.`)
   process.exitCode = 1
+}
+
+function placeOf({ line, sheet }: { line: number; sheet?: string }): string {
+  return sheet ? `${sheet}, line ${line}` : `Line ${line}`
 }
 
 /** A file's text must not steer the terminal. */

@@ -1,5 +1,8 @@
 import * as z from 'zod'
 
+/** An id this long is no row or session number, and means the same in every file. */
+export const UNIQUE_ID_LENGTH = 20
+
 /** What a column can mean. The later ones are Langfuse's. */
 const importField = z.enum([
   'id',
@@ -24,8 +27,9 @@ const importField = z.enum([
   'tenant',
   'segments',
   'environment',
-  // Only other products' exports give these five.
+  // Only other products' exports give these six.
   'reason',
+  'reasoning',
   'voter',
   'timeZone',
   /** The messages before a branch of a chat, as JSON. */
@@ -63,6 +67,8 @@ const importRow = z.object({
   line: z.int(),
   /** How many rows of the file began on this line before it. */
   nth: z.int().optional(),
+  /** Named where a workbook has several. */
+  sheet: z.string().max(256).optional(),
   cells: z.partialRecord(importField, z.string()),
   segments: z.record(z.string(), z.string()).default({}),
   /** Score and outcome columns, by the score's name. */
@@ -93,6 +99,7 @@ export type ImportBatch = z.infer<typeof importBatch>
 
 const importFault = z.object({
   line: z.int(),
+  sheet: z.string().optional(),
   reason: z.string(),
   /** How many rows it leaves out, if more than one. */
   rows: z.int().optional(),

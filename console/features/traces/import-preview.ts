@@ -75,7 +75,7 @@ function samplesView(samples: ImportSample[]): TemplateResult {
 }
 
 export function warningsView({ warnings, warningCount }: ImportResult) {
-  const faults = warnings.map(({ line, warning }) => ({ line, reason: warning }))
+  const faults = warnings.map(({ warning, ...place }) => ({ ...place, reason: warning }))
   return faultsView({ faults, leftOut: warningCount }, strings.warnings)
 }
 
@@ -87,7 +87,7 @@ export function faultsView(
   return html`<div class="notice warning" role="alert">
     <strong>${title(leftOut)}</strong>
     <ul tabindex="0">
-      ${faults.map(({ line, reason }) => html`<li>${strings.atLine(line)} ${reason}</li>`)}
+      ${faults.map(({ line, sheet, reason }) => html`<li>${sheet && `${sheet} · `}${strings.atLine(line)} ${reason}</li>`)}
     </ul>
   </div>`
 }

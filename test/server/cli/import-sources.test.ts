@@ -87,6 +87,88 @@ test('rows of two sheets that share a number are both kept, once', async () => {
   expect(await load('a.xlsx', file)).toMatchObject({ added: 0, changed: 0, unchanged: 4 })
 })
 
+test('a session number that two users share is two conversations, also in a longer export', async () => {
+  const file = `session,user,role,content
+31,ann,user,My gate code
+31,bot,assistant,Noted
+31,bob,user,Any hoes?
+31,,assistant,Two`
+  expect(await load('a.csv', file)).toMatchObject({ added: 2, faults: [] })
+  const longer = `${file}\n31,ann,user,Thanks\n31,bot,assistant,Welcome`
+  const { samples } = await preview('b.csv', longer)
+  expect(samples.map(({ line }) => line)).toEqual([2, 6, 4])
+  expect(await load('b.csv', longer)).toMatchObject({ added: 1, unchanged: 2 })
+  expect(said(await trace('31:2'))).toEqual(['My gate code', 'Noted'])
+  const other = await app.context.db.prisma.trace.findFirst({ where: { question: 'Any hoes?' } })
+  expect(await trace(other.id)).toMatchObject({ answer: 'Two', history: [] })
+  expect(other.conversationId).toMatch(/^31~/)
+})
+
+test('row and session numbers may start again on each sheet, or further down', async () => {
+  const header = ['id', 'session', 'question', 'answer', 'thumbs']
+  const file = workbook({
+    May: [header, [51, 52, 'Again 1', 'A', 'up'], [51, 52, 'Again 2', 'A', 'down']],
+    June: [header, [51, 52, 'Again 3', 'A', 'down']],
+  })
+  expect(await load('a.xlsx', file)).toMatchObject({ added: 3, faults: [] })
+  expect(await load('a.xlsx', file)).toMatchObject({ unchanged: 3 })
+  const stored = await app.context.db.prisma.trace.findMany({
+    where: { question: { startsWith: 'Again' } },
+    orderBy: { question: 'asc' },
+  })
+  expect(stored.map(({ conversationId }) => conversationId)).toEqual(['52', '52', '52/June'])
+  const given = await Promise.all(stored.map(({ id }) => votes(id)))
+  expect(given).toMatchObject([[{ value: 'up' }], [{ value: 'down' }], [{ value: 'down' }]])
+})
+
+test('NULL and N/A are no session, time or comment, but can be an answer', async () => {
+  const file = 'id,session,question,answer,time,comment\nn1,N/A,Q,A,NULL,\nn2,N/A,R,None,-,NULL'
+  expect(await load('a.csv', file)).toMatchObject({ added: 2, scores: 0, faults: [] })
+  expect(await trace('n2:1')).toMatchObject({ answer: 'None', history: [] })
+})
+
+test('a stray quote and a column with no header are reported', async () => {
+  const file = 'question,answer,,vote\n"Hi,A,,up\nQ,"B",,up\n"""Hi""\nthere",C,note,up'
+  expect(await preview('a.csv', file)).toMatchObject({
+    faults: [{ line: 2, reason: expect.stringContaining('lines 2 to 3') }],
+    leftOut: 2,
+    samples: [{ question: '"Hi"\nthere' }],
+    columns: expect.arrayContaining([{ header: 'Column 3', readAs: null }]),
+  })
+})
+
+test.each([
+  ['a.csv', 'Date,Time,question,answer\n25/12/2026,2:05 PM,Q,A'],
+  ['a.csv', '时间,日期,问题,回答\n14:05,2026年12月25日,Q,A'],
+  ['a.csv', 'date,time,question,answer\n2026-12-25,2026-12-25 14:05,Q,A'],
+  ['a.csv', 'time,question,answer\nFri Dec 25 2026 07:05:00 GMT+0100 (Central European Time),Q,A'],
+  [
+    'a.xlsx',
+    workbook({
+      Chats: [
+        ['Date', 'Time', 'question', 'answer'],
+        [new Date('2026-12-25'), new Date('1899-12-30T14:05Z'), 'Q', 'A'],
+      ],
+    }),
+  ],
+])('a day and its time of day are read together (%#)', async (name, file) => {
+  expect((await preview(name, file)).samples).toMatchObject([{ time: '2026-12-25T06:05:00.000Z' }])
+})
+
+test('a thumb on a greeting is kept, but not as a vote on the first answer', async () => {
+  const file = 'session,role,content,thumbs\nhi,assistant,Welcome,down\nhi,user,Q,\nhi,assistant,A,'
+  expect(await load('a.csv', file)).toMatchObject({ votes: 0 })
+  expect((await trace('hi:1')).scores).toMatchObject([{ name: 'greeting_thumbs' }])
+})
+
+test('messages that pandas saved as a Python list are read', async () => {
+  const list = `[{'role': 'user', 'content': ""It's None"", 'name': None}, {'role': 'assistant', 'content': 'A\\nB'}]`
+  expect(await preview('a.csv', `id,messages\n1,"${list}"`)).toMatchObject({
+    faults: [],
+    samples: [{ question: "It's None", answer: 'A\nB' }],
+  })
+})
+
 test("Dify's messages keep their feedback and documents", async () => {
   const message = { conversation_id: 'api', query: 'Q', answer: 'A', created_at: 1_790_000_000 }
   const found = [{ position: 1, score: 0.5, content: 'Peat.' }]
@@ -106,6 +188,7 @@ test('a byte order mark names the encoding', async () => {
 test.each([
   ['json', '["It\'s dry.", "Mist\\nthem."]'],
   ['python', `["It's dry.", 'Mist\\nthem.']`],
+  ['numpy', `["It's dry."\n 'Mist\\nthem.']`],
   ['objects', '[{"page_content": "It\'s dry."}, {"text": "Mist\\nthem."}]'],
 ])('contexts written as %s are retrieved documents', async (id, contexts) => {
   await load('a.csv', `id,question,answer,contexts\n${id},Q,A,"${contexts.replaceAll('"', '""')}"`)
@@ -146,7 +229,7 @@ test("every sheet of a workbook is read or named, with dates in the user's zone"
   expect(await preview('a.xlsx', file)).toMatchObject({
     samples: [{ id: '41:1', line: 4, time: '2026-05-03T02:07:00.000Z' }, { thumbs: 'down' }],
     warnings: [{ warning: expect.stringContaining('"Notes"') }],
-    faults: [{ line: 4, reason: 'has no question' }],
+    faults: [{ line: 4, sheet: 'June', reason: 'has no question' }],
   })
   await expect(preview('a.xlsx', 'question,answer')).rejects.toThrow('cannot be opened')
 })
@@ -201,7 +284,9 @@ test("ChatGPT's branches are all kept, each with the history that it had", async
     a1: node('u1', 'assistant', 'Moss.'),
     u2: node('a1', 'user', 'Does moss climb?'),
     a2: node('u2', 'assistant', 'No.'),
-    think: node('u1', 'assistant', '', { content: { content_type: 'thoughts' } }),
+    think: node('u1', 'assistant', '', {
+      content: { content_type: 'thoughts', thoughts: [{ content: 'Shade?' }] },
+    }),
     call: node('think', 'assistant', 'climbers', { recipient: 'web' }),
     result: node('call', 'tool', 'ivy'),
     a3: node('result', 'assistant', 'Ivy. \uE200cite\uE202turn0\uE201'),
@@ -220,6 +305,7 @@ test("ChatGPT's branches are all kept, each with the history that it had", async
   expect([first.answer, kinds(first)]).toEqual(['Moss.', ['regenerate']])
   expect(second).toMatchObject({
     answer: 'Ivy.',
+    details: { reasoning: 'Shade?' },
     history: [],
     signals: [],
     steps: [{ name: 'web', input: 'climbers', output: 'ivy' }],
@@ -253,6 +339,7 @@ test.each(['messages', 'messagesTree'])("LibreChat's %s keep votes and retries",
   expect(await votes(`${key}:1`)).toMatchObject([{ comment: 'Too deep', reasons: ['inaccurate'] }])
   expect(await trace(`${key}:2`)).toMatchObject({
     answer: 'Eight cm.',
+    details: { reasoning: 'Bulbs.' },
     steps: [{ name: 'depth', input: '{"cm":1}', output: '8' }],
   })
 })
@@ -260,7 +347,7 @@ test.each(['messages', 'messagesTree'])("LibreChat's %s keep votes and retries",
 test("Open WebUI's chats and evaluations lose their folded blocks and keep their votes", async () => {
   const call =
     'name="frost" arguments="&quot;{\\&quot;day\\&quot;:1}&quot;" result="&quot;none&quot;"'
-  const content = `<details type="reasoning"><summary>Hm</summary>Cold.</details>
+  const content = `<details type="reasoning"><summary>Hm</summary>\n&gt; Cold.</details>
 <details type="tool_calls" ${call}></details>\nIn May.`
   const vote = { rating: -1, comment: 'Too late' }
   const messages = {
@@ -268,12 +355,14 @@ test("Open WebUI's chats and evaluations lose their folded blocks and keep their
     a: { parentId: 'q', role: 'assistant', content, annotation: vote },
   }
   const saved = { id: 'owu', title: 'Peas', chat: { history: { currentId: 'a', messages } } }
-  await load('chats.json', [saved])
+  // Python writes the rating as a float.
+  await load('chats.json', JSON.stringify([saved]).replace(':-1,', ':-1.0,'))
   const meta = { chat_id: 'rated', message_id: 'a' }
   await load('feedback.json', [{ id: 'f', data: vote, meta, snapshot: { chat: saved } }])
   for (const id of ['owu:1', 'rated/a:1']) {
     expect(await trace(id)).toMatchObject({
       answer: 'In May.',
+      details: { reasoning: 'Cold.' },
       steps: [{ name: 'frost', input: '{"day":1}', output: 'none' }],
     })
     expect(await votes(id)).toMatchObject([{ value: 'down', comment: 'Too late' }])

@@ -111,7 +111,10 @@ test('importing twice adds nothing, and a repeated question is still its own tur
 
 test('a row never replaces a different one with its id, in one file or two', async () => {
   const first = await load('a.csv', 'id,question,answer\n7,First,A\n7,First,A\n7,Second,B')
-  expect(first.faults).toEqual([{ line: 4, reason: expect.stringContaining('on line 2') }])
+  expect(first).toMatchObject({ added: 2, unchanged: 1, faults: [] })
+  const id = 'an-id-that-is-no-row-number'
+  const { faults } = await preview('a.csv', `id,question,answer\n${id},Q,A\n${id},R,B`)
+  expect(faults).toEqual([{ line: 3, reason: expect.stringContaining('on line 2') }])
   const second = await load('b.csv', 'id,question,answer\n7,Third,C')
   expect(second).toMatchObject({ added: 1, faults: [] })
   expect((await trace('7:1')).question).toBe('First')

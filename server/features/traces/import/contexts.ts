@@ -2,26 +2,15 @@ import type { ImportRow } from '../../../contract/import.js'
 import type { Step } from '../../../contract/traces.js'
 import { MOST_DOCUMENTS, readDocuments } from '../messages/documents.js'
 import { textOf } from '../messages/values.js'
+import { pythonAsJson } from './python-list.js'
 import { RowFault } from './row-fault.js'
 
-const PYTHON_LIST = /^\[\s*['"].*['"]\s*\]$/s
-const PYTHON_TEXT = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"/gs
-const ESCAPE = /\\(x[\da-f]{2}|u[\da-f]{4}|.)/gs
-const ESCAPED: Record<string, string> = { n: '\n', t: '\t', r: '\r' }
-
-function unescaped(_whole: string, code: string): string {
-  if (code.length > 1) return String.fromCharCode(Number.parseInt(code.slice(1), 16))
-  return ESCAPED[code] ?? code
-}
-
-/** JSON, a list of texts as pandas prints one, or else one passage. */
+/** JSON, a list as pandas prints one, or else one passage. */
 function itemsIn(cell: string): unknown[] {
   try {
-    return [JSON.parse(cell) ?? []].flat()
+    return [JSON.parse(pythonAsJson(cell)) ?? []].flat()
   } catch {
-    if (!PYTHON_LIST.test(cell)) return [cell]
-    const quoted = [...cell.matchAll(PYTHON_TEXT)]
-    return quoted.map(([, single, double]) => (single ?? double)?.replace(ESCAPE, unescaped))
+    return [cell]
   }
 }
 

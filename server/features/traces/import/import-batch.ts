@@ -91,22 +91,22 @@ function readGroup(group: ImportGroup, reading: Reading): Read | ImportFault {
     if (!(error instanceof RowFault)) throw error
     const others =
       rows.length > 1 ? `. The ${rows.length} rows of its conversation are left out` : ''
-    return { ...faultOf(group, error.message + others), line: error.line }
+    return { ...faultOf(group, error.message + others), line: error.line, sheet: error.sheet }
   }
 }
 
 function faultOf({ rows }: ImportGroup, reason: string): ImportFault {
-  return { line: rows[0].line, reason, ...(rows.length > 1 && { rows: rows.length }) }
+  const { line, sheet } = rows[0]
+  return { line, sheet, reason, ...(rows.length > 1 && { rows: rows.length }) }
 }
 
 function sampleOf(text: string): string {
   return liftFiles(text, new Map()).slice(0, SAMPLE_LENGTH)
 }
 
-function samplesOf({ group, draft, votes }: Read): ImportSample[] {
-  const { line } = group.rows[0]
-  return (draft?.turns ?? []).map(({ id, startedAt, question, answer }) => ({
-    line,
+function samplesOf({ group, draft, votes, lines }: Read): ImportSample[] {
+  return (draft?.turns ?? []).map(({ id, startedAt, question, answer }, index) => ({
+    line: lines?.[index] ?? group.rows[0].line,
     id,
     time: startedAt?.toISOString() ?? null,
     question: question && sampleOf(question),

@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { UNIQUE_ID_LENGTH } from '../../../contract/import.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { conversationKeyOf, traceKeyOf } from '../keys.js'
 import type { Screen } from '../screen.js'
@@ -6,8 +7,6 @@ import type { Entry } from './entries.js'
 import { findConversations, findHeld, findUsedKeys, type Held } from './held-traces.js'
 import { matchEntries, type Match } from './match-entries.js'
 
-/** An id this long is no row or session number, and means the same in every file. */
-const UNIQUE_ID_LENGTH = 20
 const LONGEST_STEM = 230
 const ERASED = 'its id or its user was erased. If it is about someone else, name its user'
 

@@ -11,6 +11,7 @@ import { MessageFault, readSentMessages } from '../messages/sent.js'
 import { decoded } from '../messages/values.js'
 import { readOutput } from '../sent-exchange.js'
 import { plainName } from './file/columns.js'
+import { pythonAsJson } from './python-list.js'
 import { checked, RowFault } from './row-fault.js'
 import { dropFromHistory, markRegenerated } from './replaced-turns.js'
 import { readFeedback, splitVoters, type ImportedVote } from './thumbs.js'
@@ -20,6 +21,8 @@ export interface Imported {
   draft?: ChatDraft
   votes: ImportedVote[]
   scores: ScoreInput[]
+  /** The line on which each turn starts. */
+  lines?: number[]
 }
 
 export interface Reading {
@@ -38,8 +41,9 @@ function jsonCell(
 ): unknown {
   const cell = row.cells[field]
   if (!cell || cell === 'null') return undefined
-  const value = decoded(cell)
-  if (value === cell) throw new RowFault(row, `${field} is not JSON, or is nested too deeply`)
+  const json = pythonAsJson(cell)
+  const value = decoded(json)
+  if (value === json) throw new RowFault(row, `${field} is not JSON, or is nested too deeply`)
   return value
 }
 
@@ -72,7 +76,7 @@ export function fieldsOf(row: ImportRow, times: TimeReader) {
 }
 
 function messagesOf(row: ImportRow, layout: ImportGroup['layout']): Message[] {
-  const { question, answer, role, content, toolCallId } = row.cells
+  const { question, answer, role, content, reasoning, toolCallId } = row.cells
   const read = (messages: unknown) => readRowMessages(row, messages)
   if (layout === 'conversations') return read(jsonCell(row, 'messages') ?? [])
   if (layout === 'messages') {
@@ -83,6 +87,7 @@ function messagesOf(row: ImportRow, layout: ImportGroup['layout']): Message[] {
       {
         role: plainName(role),
         content: contentIn(content),
+        reasoning,
         tool_calls: calls,
         tool_call_id: toolCallId,
       },
@@ -136,11 +141,14 @@ export function readChat({ layout, rows }: ImportGroup, { times, thumbsScale }: 
     return { row, messages: messagesOf(row, layout), fields: fieldsOf(row, times) }
   })
   const conversationId = idOf(first, first.cells.conversation)
+  const used = new Set<string>()
   const ids = parts.map(({ row, messages, fields }, index) => {
     const given = layout === 'messages' ? undefined : idOf(row, row.cells.id)
     const shared = layout === 'questions' ? undefined : conversationId
     const { startedAt, userId } = fields
-    return given ?? shared ?? nameByContent(conversationId, index, messages, startedAt, userId)
+    const own = given && !used.has(given) ? given : undefined
+    if (given) used.add(given)
+    return own ?? shared ?? nameByContent(conversationId, index, messages, startedAt, userId)
   })
   const system = readPrompt(first.cells.system)
   const prompt: Message[] = system ? [{ role: 'system', content: system }] : []
@@ -157,7 +165,8 @@ export function readChat({ layout, rows }: ImportGroup, { times, thumbsScale }: 
   draft.conversationId = conversationId ?? draft.conversationId
 
   // Each row describes the turns that it opens, or else the turn that it continues.
-  const imported: Imported = { draft, votes: [], scores: [] }
+  const lines: number[] = []
+  const imported: Imported = { draft, votes: [], scores: [], lines }
   const userId = parts.find(({ fields }) => fields.userId)?.fields.userId
   const tenant = parts.find(({ fields }) => fields.segments?.tenant)?.fields.segments?.tenant
   const replaced = new Set<TurnDraft>()
@@ -167,16 +176,19 @@ export function readChat({ layout, rows }: ImportGroup, { times, thumbsScale }: 
     for (const turn of draft.turns.slice(opened, opened + count)) {
       Object.assign(turn, fields, { userId: fields.userId ?? userId })
       if (tenant) turn.segments = { tenant, ...turn.segments }
+      lines.push(row.line)
       if (row.cells.replaced) replaced.add(turn)
       if (layout === 'questions') turn.id = `${ids[index]}:1`
     }
     opened += count
-    const turn = draft.turns[opened - 1]
+    const turn = draft.turns[Math.max(opened - 1, 0)]
+    // A thumb on what was said before the first question is no vote on its answer.
+    const own = opened > 0 ? row : { ...row, cells: { ...row.cells, voter: 'greeting' } }
     if (!turn) continue
     turn.model ??= fields.model
     turn.segments = { ...fields.segments, ...turn.segments }
     turn.steps.unshift(...retrievalOf(row))
-    for (const one of [row, ...(furtherVotes.get(row) ?? [])]) {
+    for (const one of [own, ...(furtherVotes.get(row) ?? [])]) {
       const { votes, scores } = readFeedback(one, turn.id, thumbsScale)
       imported.votes.push(...votes)
       imported.scores.push(...scores)

@@ -5,10 +5,12 @@ import { describeIssues } from '../../../platform/http/problem.js'
 /** Leaves one row out, with the rest of its conversation. */
 export class RowFault extends Error {
   readonly line: number
+  readonly sheet?: string
 
-  constructor({ line }: ImportRow, reason: string) {
+  constructor({ line, sheet }: ImportRow, reason: string) {
     super(reason)
     this.line = line
+    this.sheet = sheet
   }
 }
 

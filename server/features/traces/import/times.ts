@@ -9,6 +9,8 @@ const YEAR_FIRST = /^(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)日?$/
 const YEAR_LAST = /^(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)$/
 const NAMED_MONTH = ['d MMM yyyy', 'd MMMM yyyy', 'MMM d yyyy', 'MMMM d yyyy', 'd MMM yy']
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]* /i
+/** JavaScript prints it after the offset. */
+const ZONE_NAME = /(?<=[+-]\d{4}) \(.*/
 const SPREADSHEET_EPOCH = { year: 1899, month: 12, day: 30 }
 
 export type TimeReader = ReturnType<typeof timeReader>
@@ -86,7 +88,7 @@ export function timeReader({ dateOrder, timeZone }: ImportBatch) {
     read(row: ImportRow, cell = row.cells.time): Date | undefined {
       if (!cell) return undefined
       // Langfuse's CSV puts a second pair of quotes around a time.
-      const text = cell.slice(0, 80).normalize('NFKC').replaceAll('"', '')
+      const text = cell.slice(0, 120).normalize('NFKC').replaceAll('"', '').replace(ZONE_NAME, '')
       const time = /^\d+(?:\.\d+)?$/.test(text) ? fromNumber(row, text) : fromWords(row, text)
       if (time?.isValid) return time.toJSDate()
       throw new RowFault(row, `${quoted(cell)} is not a time. Write it as 2026-01-31 14:05`)

@@ -1,4 +1,5 @@
 import type { ImportField, ImportLayout, ImportRow } from '../../../../contract/import.js'
+import { joinDayAndClock } from './day-and-clock.js'
 import { PRODUCTS } from './products/index.js'
 import type { Product } from './products/product.js'
 
@@ -89,6 +90,26 @@ const FEEDBACK = 'feedback userfeedback 反馈 用户反馈'
 /** Beside a column that is named after the assistant, one named after the user is the question. */
 const ASSISTANT = 'assistant bot chatbot ai agent 助手 机器人 客服'
 const USER = 'message user human customer 用户 客户'
+
+/** Spreadsheets often keep the day and the time of day in two columns. */
+const DAY = /^(?:date|datum|fecha|日期)$/
+const CLOCK = /^(?:time|uhrzeit|zeit|hora|时间)$/
+
+/** How databases and spreadsheets write an empty cell. In `TEXTS`, these stay as written. */
+const EMPTY = /^(?:NULL|null|None|NaN|NaT|#?N\/A|n\/a|\\N|-)$/
+const TEXTS = new Set<Meaning>([
+  'question',
+  'answer',
+  'content',
+  'thumbs',
+  'thumbsDown',
+  'value',
+  'stringValue',
+  'name',
+  'segment',
+  'score',
+  'tenant',
+])
 
 const SHARED: Meaning[] = ['id', 'conversation', 'time', 'user', 'model', 'environment', 'tenant']
 const CHAT: Meaning[] = [
@@ -240,6 +261,10 @@ export function readColumns(headers: string[], choices: ColumnChoices): Columns 
   // Where two meanings claim one column, the later one has it.
   const fields: Meaning[] = [...(isTraceExport ? SHARED : takes), ...needs]
   const meanings = new Map(fields.map((field) => [headerOf(field), field]))
+  const timeColumns = [DAY, CLOCK].map((name) => headers.find((one) => name.test(plainName(one))))
+  if (timeColumns.every(Boolean) && timeColumns.includes(headerOf('time'))) {
+    for (const header of timeColumns) meanings.set(header, 'time')
+  }
   // Langfuse puts its score columns last, after `comments`.
   if (layout?.startsWith('langfuse') && headers.includes('comments')) {
     for (const header of headers.slice(headers.indexOf('comments') + 1)) {
@@ -260,9 +285,11 @@ export function rowOf(line: number, cells: Map<string, string>, columns: Column[
   for (const { header, readAs } of columns) {
     const text = cells.get(header)
     if (!readAs || readAs === 'metadata' || !text?.trim()) continue
+    if (!TEXTS.has(readAs) && EMPTY.test(text.trim())) continue
     if (readAs === 'segment') row.segments[header.toLowerCase()] = text.trim()
     else if (readAs === 'score') row.scores[header] = text
     else if (readAs === 'outcome') row.scores[outcomeName(header)] = text
+    else if (readAs === 'time') row.cells.time = joinDayAndClock(row.cells.time, text.trim())
     else row.cells[readAs] = text.trim()
   }
   return row

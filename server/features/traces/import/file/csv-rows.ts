@@ -20,13 +20,25 @@ function findStart(head: string, choices: ColumnChoices) {
   return findHeader(readings, choices) ?? { delimiter: ',', line: 1, at: 0 }
 }
 
+/** A quote that is never closed takes in the rows below it, up to another cell's quote. */
+function runsOn(value: string, raw: string): boolean {
+  if (!value.startsWith('"') || !value.includes('\n')) return false
+  return !raw.includes(`"${value.replaceAll('"', '""')}"`)
+}
+
+function strayQuote(line: number, values: string[]): FileRow {
+  const rows = 1 + countLineEnds(values.join(''))
+  const lost = `lines ${line} to ${line + rows - 1} are left out`
+  return { line, rows, reason: `has a stray quote, so ${lost}. Close it, or write it twice` }
+}
+
 export async function* csvRows(
   head: string,
   rest: AsyncIterable<string>,
   choices: ColumnChoices,
 ): AsyncGenerator<FileRow> {
   const start = findStart(head, choices)
-  const records: { line: number; values: string[] }[] = []
+  const records: { line: number; values: string[]; runsOn: boolean }[] = []
   let line = start.line
   const parser = parse({
     delimiter: start.delimiter,
@@ -35,8 +47,10 @@ export async function* csvRows(
     relax_column_count: true,
     ltrim: true,
     max_record_size: LONGEST_ROW,
-    on_record(values: string[]) {
-      records.push({ line, values })
+    raw: true,
+    on_record(read: unknown) {
+      const { record: values, raw } = read as { record: string[]; raw: string }
+      records.push({ line, values, runsOn: values.some((value) => runsOn(value, raw)) })
       line += 1 + countLineEnds(values.join(''))
       return null
     },
@@ -54,7 +68,8 @@ export async function* csvRows(
   for await (const text of pieces(head.slice(start.at), rest)) {
     const error = await feed(text)
     for (const record of records.splice(0)) {
-      if (toRow) yield* toRow(record.line, record.values)
+      if (toRow && record.runsOn) yield strayQuote(record.line, record.values)
+      else if (toRow) yield* toRow(record.line, record.values)
       else toRow = rowReader(record.line, record.values, choices)
     }
     if (error) {

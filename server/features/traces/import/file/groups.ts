@@ -1,5 +1,10 @@
-import type { ImportFault, ImportGroup } from '../../../../contract/import.js'
+import {
+  UNIQUE_ID_LENGTH,
+  type ImportFault,
+  type ImportGroup,
+} from '../../../../contract/import.js'
 import type { Read, ReadRow } from './read-rows.js'
+import { splitSessions } from './sessions.js'
 
 type Rows = AsyncIterable<Read>
 
@@ -19,7 +24,8 @@ export async function* gather(
   for await (const read of rows) {
     if ('warning' in read) continue
     if ('reason' in read) {
-      yield { line: read.line, reason: read.reason }
+      const { line, sheet, reason, rows: count } = read
+      yield { line, sheet, reason, rows: count }
       continue
     }
     const key = groupKey(read) ?? ''
@@ -37,31 +43,34 @@ export async function* gather(
     } else {
       groupSizes.delete(key)
       open.delete(key)
-      if (group) yield group
+      if (group) yield* splitSessions(group)
     }
   }
-  yield* open.values()
+  yield* [...open.values()].flatMap(splitSessions)
 }
 
 /** Tells a row that is merely repeated from another row that has its id. */
 function idChecker() {
   const seen = new Map<string, { line: number; checksum: number }>()
-  return ({ layout, row: { line, cells } }: ReadRow): 'new' | 'repeated' | ImportFault => {
+  return ({ layout, row }: ReadRow): 'new' | 'repeated' | ImportFault => {
+    const { line, sheet, cells, segments, scores } = row
     const id = layout === 'conversations' ? (cells.id ?? cells.conversation) : cells.id
     if (!id) return 'new'
+    const checksum = checksumOf(JSON.stringify([cells, segments, scores]))
     const isLocal = layout === 'messages' || layout === 'langfuse_observations'
-    const key = JSON.stringify([isLocal && (cells.traceId ?? cells.conversation), id, cells.voter])
-    const checksum = checksumOf(JSON.stringify(cells))
+    // Row numbers start again in each sheet, and in each export that was pasted below another.
+    const isNumber = id.length < UNIQUE_ID_LENGTH && !layout.startsWith('langfuse') && !cells.voter
+    const owner = cells.id ? checksum : cells.user
+    const scope = [isLocal && (cells.traceId ?? cells.conversation), isNumber && owner]
+    const key = JSON.stringify([...scope, id, cells.voter])
     const first = seen.get(key)
     if (!first) {
       seen.set(key, { line, checksum })
       return 'new'
     }
     if (first.checksum === checksum) return 'repeated'
-    return {
-      line,
-      reason: `the id ${id.slice(0, 80)} is used by another row, on line ${first.line}`,
-    }
+    const reason = `the id ${id.slice(0, 80)} is used by another row, on line ${first.line}`
+    return { line, sheet, reason }
   }
 }
 

@@ -89,6 +89,7 @@ export async function importFile(source: Source, options: ImportOptions): Promis
       const { rows } = group
       addFault(result, {
         line: rows[0].line,
+        sheet: rows[0].sheet,
         reason: `its conversation ${TOO_LONG}`,
         rows: rows.length,
       })

@@ -97,13 +97,12 @@ export async function* readRows(
         yield read
         continue
       }
-      const { line, cells, sheet } = read
+      const { line, cells, sheet, nth } = read
       const headers = [...cells.keys()]
       const signature = JSON.stringify(headers)
       if (last?.signature !== signature) last = { signature, found: readColumns(headers, choices) }
       const { layout, columns } = last.found
-      // Each sheet numbers its rows from 1.
-      const row = { ...rowOf(line, cells, columns), nth: sheet }
+      const row = { ...rowOf(line, cells, columns), sheet, nth }
       if (layout) yield* productRows({ ...last.found, layout }, row, cells)
       else
         yield {

@@ -15,12 +15,13 @@ export interface Source {
 /** Something to know of a row that is imported all the same. */
 export interface Warning {
   line: number
+  sheet?: string
   warning: string
 }
 
 /** A row's cells by header, or why it has none. */
 export type FileRow =
-  { line: number; cells: Map<string, string>; sheet?: number } | ImportFault | Warning
+  { line: number; cells: Map<string, string>; sheet?: string; nth?: number } | ImportFault | Warning
 
 /** The file as a whole cannot be read. */
 export class FileError extends Error {

@@ -32,13 +32,13 @@ export async function survey(rows: AsyncIterable<Read>, enough = Infinity) {
     product ??= read.product?.name
     const key = groupKey(read)
     if (key) groupSizes.set(key, (groupSizes.get(key) ?? 0) + 1)
-    const { line, cells } = read.row
+    const { line, sheet, cells } = read.row
     dates.see(cells.time)
     scale.see(cells.thumbs)
     const vote = readVote(cells, 'binary')
     if (!isOdd(vote)) continue
     const warning = `the thumbs value "${vote.odd.slice(0, 60)}" is neither up nor down, and is kept as a comment`
-    warnings.add({ line, warning }, !isOdd(readVote(cells, 'rating')))
+    warnings.add({ line, sheet, warning }, !isOdd(readVote(cells, 'rating')))
   }
   const thumbsScale = scale.scale()
   return {

@@ -35,6 +35,10 @@ export function rowReader(headerLine: number, names: string[], choices: ColumnCh
       const counts = `has ${values.length} cells and the header has ${most}`
       return [{ line, reason: `${counts}. Put quotes around text that holds the separator` }]
     }
-    return [{ line, cells: new Map(headers.map((header, index) => [header, values[index] ?? ''])) }]
+    const cells = headers.map((header, index) => {
+      const value = values[index] ?? ''
+      return [header || (value.trim() && `Column ${index + 1}`), value] as const
+    })
+    return [{ line, cells: new Map(cells) }]
   }
 }

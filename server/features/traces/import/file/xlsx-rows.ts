@@ -57,9 +57,9 @@ export async function* xlsxRows(source: Source, choices: ColumnChoices): AsyncGe
     if (!header) return []
     return { ...header, sheet, rows, isKnown: Boolean(readColumns(header.names, choices).layout) }
   })
-  const hasKnown = tables.some(({ isKnown }) => isKnown)
+  const knownCount = tables.filter(({ isKnown }) => isKnown).length
   for (const [index, { sheet, rows, names, line, isKnown }] of tables.entries()) {
-    if (hasKnown && !isKnown) {
+    if (knownCount > 0 && !isKnown) {
       yield { line, warning: `the sheet "${sheet}" lacks the needed columns, and was not read` }
       continue
     }
@@ -67,9 +67,11 @@ export async function* xlsxRows(source: Source, choices: ColumnChoices): AsyncGe
       const isUnnamed = !name.trim() && rows.slice(line).some((row) => row[at]?.trim())
       return isUnnamed ? `Column ${at + 1}` : name
     })
+    // Each sheet numbers its rows from 1.
+    const place = { nth: index, sheet: knownCount > 1 ? sheet : undefined }
     const toRow = rowReader(line, headers, choices)
     for (const [at, values] of rows.slice(line).entries()) {
-      yield* toRow(line + at + 1, values).map((row) => ({ ...row, sheet: index }))
+      yield* toRow(line + at + 1, values).map((row) => ({ ...row, ...place }))
     }
   }
 }

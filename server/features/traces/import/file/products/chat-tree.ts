@@ -21,11 +21,26 @@ interface Turn {
 
 const isQuestion = ({ messages }: ChatNode) => messages[0]?.role === 'user'
 
+/** Reasoning that stands alone belongs to the reply or the call after it. */
+function withReasoningJoined(messages: Cells[]): Cells[] {
+  const joined: Cells[] = []
+  for (const cells of messages) {
+    const last = joined.at(-1)
+    const isThought = last?.reasoning && !last.content && !last.toolCalls
+    if (isThought && cells.role === 'assistant') {
+      const reasoning = [last.reasoning, cells.reasoning].filter(Boolean).join('\n\n')
+      joined[joined.length - 1] = { ...last, ...cells, reasoning }
+    } else joined.push(cells)
+  }
+  return joined
+}
+
 /** A question counts as asked again at the time of its new reply. */
 function messagesOf({ nodes, repeated }: Turn): Cells[] {
   const own = nodes.slice(repeated).flatMap(({ messages }) => messages)
   const shared = nodes.slice(0, repeated).flatMap(({ messages }) => messages)
-  return [...shared.map((cells) => ({ ...cells, time: own[0]?.time ?? cells.time })), ...own]
+  const asked = shared.map((cells) => ({ ...cells, time: own[0]?.time ?? cells.time }))
+  return withReasoningJoined([...asked, ...own])
 }
 
 /** Gives the turn before the first, which holds the system prompt, and each node's turn. */

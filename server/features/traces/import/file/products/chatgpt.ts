@@ -3,7 +3,6 @@ import { toolMessages, treeRows, type ChatNode } from './chat-tree.js'
 import { cellOf, fieldsOf, jsonOf, listOf, type Fields, type Product } from './product.js'
 
 const UNSEEN = new Set<unknown>([
-  'thoughts',
   'reasoning_recap',
   'user_editable_context',
   'model_editable_context',
@@ -25,6 +24,10 @@ function messagesOf(message: Fields): ImportRow['cells'][] {
   const content = fieldsOf(message.content)
   const metadata = fieldsOf(message.metadata)
   const role = cellOf(fieldsOf(message.author).role)
+  if (content.content_type === 'thoughts') {
+    const thoughts = listOf(content.thoughts).flatMap((one) => cellOf(fieldsOf(one).content) ?? [])
+    return thoughts.map((reasoning) => ({ role: 'assistant', reasoning }))
+  }
   const text = textOf(content)
   const isHidden = metadata.is_visually_hidden_from_conversation === true && role !== 'tool'
   if (!role || !text || isHidden || UNSEEN.has(content.content_type)) return []

@@ -19,8 +19,12 @@ function partMessages(part: Fields, role: string): Cells[] {
     } = { ...call, ...fieldsOf(call.function) } as Fields
     return toolMessages(cellOf(name) ?? 'tool', jsonCellOf(args ?? input), cellOf(output))
   }
+  if (part.type === 'think') {
+    const reasoning = cellOf(part.think) ?? cellOf(fieldsOf(part.think).value)
+    return reasoning ? [{ role, reasoning }] : []
+  }
   const text = cellOf(part.text) ?? cellOf(fieldsOf(part.text).value) ?? cellOf(part.error)
-  return text && part.type !== 'think' ? [{ role, content: text }] : []
+  return text ? [{ role, content: text }] : []
 }
 
 function nodeOf(message: Fields): ChatNode {

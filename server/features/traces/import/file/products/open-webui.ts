@@ -5,14 +5,24 @@ import { cellOf, fieldsOf, jsonOf, listOf, type Fields, type Product } from './p
 type Cells = ImportRow['cells']
 
 // Open WebUI folds reasoning and tool calls into the answer's text.
-const FOLDED = /<details type="(\w+)"([^>]*)>.*?(?:<\/details>|$)/gs
+const FOLDED = /<details type="(\w+)"([^>]*)>(.*?)(?:<\/details>|$)/gs
 const ENTITIES: Record<string, string> = { quot: '"', '#x27': "'", lt: '<', gt: '>', amp: '&' }
 const VOTES: Record<number, string> = { 1: 'up', 0: 'none', [-1]: 'down' }
+
+function unescaped(html: string): string {
+  return html.replace(/&(#?\w+);/g, (whole, key: string) => ENTITIES[key] ?? whole)
+}
+
+/** Reasoning is written as a quotation, below a summary of how long it took. */
+function reasoningOf(body: string): string {
+  const quotation = unescaped(body.replace(/<summary>.*?<\/summary>/s, ''))
+  return quotation.replace(/^> ?/gm, '').trim()
+}
 
 /** A call's arguments and result are JSON texts, written as JSON and then escaped for HTML. */
 function attributeOf(attributes: string, name: string): string | undefined {
   const escaped = new RegExp(` ${name}="([^"]*)"`).exec(attributes)?.[1]
-  const text = escaped?.replace(/&(#?\w+);/g, (whole, key: string) => ENTITIES[key] ?? whole)
+  const text = escaped && unescaped(escaped)
   try {
     return cellOf(jsonOf(text)) ?? text
   } catch {
@@ -21,14 +31,17 @@ function attributeOf(attributes: string, name: string): string | undefined {
 }
 
 function replyOf(content: string): Cells[] {
-  const calls = [...content.matchAll(FOLDED)].flatMap(([, type, attributes = '']) => {
-    if (type !== 'tool_calls') return []
-    const [name, input, output] = ['name', 'arguments', 'result'].map((key) =>
-      attributeOf(attributes, key),
-    )
-    return toolMessages(name ?? 'tool', input, output)
-  })
-  return [...calls, { role: 'assistant', content: content.replace(FOLDED, '').trim() }]
+  const folded = [...content.matchAll(FOLDED)].flatMap(
+    ([, type, attributes = '', body = '']): Cells[] => {
+      if (type === 'reasoning') return [{ role: 'assistant', reasoning: reasoningOf(body) }]
+      if (type !== 'tool_calls') return []
+      const [name, input, output] = ['name', 'arguments', 'result'].map((key) =>
+        attributeOf(attributes, key),
+      )
+      return toolMessages(name ?? 'tool', input, output)
+    },
+  )
+  return [...folded, { role: 'assistant', content: content.replace(FOLDED, '').trim() }]
 }
 
 function nodeOf(message: Fields, annotation = message.annotation): ChatNode {
