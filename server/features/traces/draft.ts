@@ -19,6 +19,7 @@ import { readToolDefinitions } from './otlp/normalize/shapes/parameters.js'
 import { usersInBody } from './otlp/normalize/shapes/request-users.js'
 import { readInput, readOutput } from './sent-exchange.js'
 import { readReply, reasoningIn, splitSystemPrompt, withPrompt } from './turns.js'
+import { withoutUserIds } from './user-fields.js'
 
 /** One turn, whatever it came from, before it is given keys and stored. */
 export interface TurnDraft {
@@ -79,7 +80,8 @@ export function draftFromTrace(trace: SentTrace, index: number): ChatDraft {
   const replied = reply.slice(repeatedAt + 1)
   const told = [...leadingUp, ...replied]
   const { answer } = readReply(replied)
-  const given = (trace.steps ?? []).map(readStep)
+  const userId = fields.userId ?? usersInBody(fieldsOf(input))[0]
+  const given = (trace.steps ?? []).map(readStep).map((step) => withoutUser(step, userId))
   const describesTools = given.some(({ kind }) => kind === 'tool')
   const modelSteps = trace.steps?.filter(({ kind }) => kind === 'model') ?? []
   const thoughts = modelSteps.map((step) => splitReasoning(step.output ?? '').reasoning)
@@ -87,7 +89,7 @@ export function draftFromTrace(trace: SentTrace, index: number): ChatDraft {
   const { requestedModel, parameters, tools } = request
   const turn: TurnDraft = {
     ...fields,
-    userId: fields.userId ?? usersInBody(fieldsOf(input))[0],
+    userId,
     segments: segmentsOf(fields),
     historyLength: questionAt === -1 ? chat.length : questionAt,
     question: chat[questionAt]?.content ?? null,
@@ -116,6 +118,12 @@ function readStep({ documents, error, ...step }: NonNullable<SentTrace['steps']>
     error: isControlFlow(error) ? undefined : error,
     documents: readDocuments(documents),
   })
+}
+
+/** A model's request may name the user. A tool's arguments stay whole, since cases check them. */
+function withoutUser(step: Step, userId: string | undefined): Step {
+  if (step.kind !== 'model' || !step.input || !userId) return step
+  return { ...step, input: withoutUserIds(step.input, [userId]) }
 }
 
 export function draftFromSentConversation(sent: SentConversation, index: number): ChatDraft {

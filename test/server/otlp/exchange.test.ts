@@ -56,6 +56,7 @@ test("the root's question outlives a rewrite, and a router does not answer", asy
 test.each([
   ['Write a short title.', QUESTION, 'Planting tulips late in the spring'],
   ['Check this.', ANSWER, 'safe'],
+  ['Extract facts to remember.', ANSWER, '{"facts": ["Wants to grow tulips"]}'],
   ['Name the mood.', `Bot: ${ANSWER}`, 'neutral'],
 ])('a later call is passed over, as a guess: %s', async (system, sent, reply) => {
   const calls = [call('You sell plants.', QUESTION, ANSWER), call(system, sent, reply)]

@@ -104,3 +104,8 @@ test("a request's user, and Bedrock's model, settings and tools, are read", () =
     tools: JSON.stringify(toolConfig.tools),
   })
 })
+
+test("a model step does not keep the user's id", () => {
+  const steps = [{ kind: 'model', name: 'chat', input: { model: 'm', user: 'u-1' } }]
+  expect(turnOf({ userId: 'u-1', steps }).steps[0].input).toBe('{"model":"m","user":"[user]"}')
+})

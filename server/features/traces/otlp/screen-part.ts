@@ -1,13 +1,10 @@
 import { joinStream } from '../messages/streams/join-stream.js'
 import { maskStrings } from '../screen.js'
+import { USER, withoutUserIds } from '../user-fields.js'
 import type { Attributes, AttributeValue, TracePart } from './span.js'
 
-const USER = '[user]'
 const OUTPUT_KEY = /(?:output|completion|response)(?:\.(?:value|text|messages))?$/
 const DIGITS = /^\d{7,19}$/
-// A field of JSON, or of a dict or an object that Python printed.
-const USER_FIELD =
-  /((?:user|safety_id)[\w.-]{0,20}(?:\\*["']\s{0,4}:\s{0,4}|=))(\\*["'])?((?:[^"'\\,}]|'(?=\w)){1,256})/gi
 
 // The attributes whose strings are names and counts, not what anyone said.
 const NAMING_KEY = new RegExp(
@@ -66,17 +63,7 @@ interface Masking {
 
 /** The user id goes only where a key names a user: an id such as "1" is also ordinary text. */
 export function maskPart(part: TracePart, { mask, userIds, userKeys }: Masking): TracePart {
-  function text(value: string): string {
-    if (!userIds.some((id) => value.includes(id))) return mask(value)
-    const withoutUser = value.replace(
-      USER_FIELD,
-      (field, key: string, quote?: string, id?: string) => {
-        if (!userIds.includes(id ?? '')) return field
-        return quote ? key + quote + USER : `${key}null`
-      },
-    )
-    return mask(withoutUser)
-  }
+  const text = (value: string) => mask(withoutUserIds(value, userIds))
 
   function attributes(values: Attributes): Attributes {
     const entries = Object.entries(values).map(([key, value]): [string, AttributeValue] => {

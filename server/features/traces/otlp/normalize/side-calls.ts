@@ -5,7 +5,7 @@ import type { SpanNode } from './span-tree.js'
 
 const ASIDE_NAME = /title|guardrail|moderation|rewrite|follow.?up|suggest/i
 const ASIDE_TASK =
-  /\b(?:write|generate|create|suggest|propose)\b[^.\n]{0,50}\b(?:title|follow.?up questions)\b|\bsafe\W{1,3}or\W{1,3}unsafe\b|(?:生成|起|拟|写)[^。\n]{0,20}标题/i
+  /\b(?:write|generate|create|suggest|propose)\b[^.\n]{0,50}\b(?:title|follow.?up questions)\b|\bextract\b[^.\n]{0,50}\b(?:memories|to remember|facts about the user)\b|\bsafe\W{1,3}or\W{1,3}unsafe\b|(?:生成|起|拟|写)[^。\n]{0,20}标题/i
 const VERDICT =
   /^\W*(?:(?:un)?safe(?:\s+S\d+)?|(?:not )?flagged|allow(?:ed)?|true|false|不?安全)[\s.。"]*$/i
 const TASK_LENGTH = 300
