@@ -47,6 +47,7 @@ const details = {
   shape: { id: 'shape-1', calls: [{ id: 'write', spanId: 'span-1' }] },
   resumed: true,
   regenerated: true,
+  opensChat: true,
   reasoning: 'Thirty days is a month.',
 }
 const step = {
@@ -88,6 +89,7 @@ const conversation = {
   id: 'talk',
   messages: [user('How long?'), assistant('A month.')],
   system: 'Be brief.',
+  tools: details.tools,
   ...shared,
 }
 const score = { id: 's', name: 'tone', value: 0.5, label: 'warm', comment: 'Kind' }
@@ -139,6 +141,7 @@ test('every field is read back, and the prompt version reaches Monitor', async (
     ...both,
     ...said,
     conversationId: 'talk',
+    details: { promptVersion, tools: details.tools },
     systemPrompt: 'Be brief.',
   })
 
