@@ -1,5 +1,5 @@
 import { createAccess } from '../features/access/index.js'
-import { eventStore, widgetNotes } from '../features/events/index.js'
+import { eventStore, eventWriter, widgetNotes } from '../features/events/index.js'
 import { screenProvider } from '../features/privacy/index.js'
 import { scheduleCanaries } from '../features/runs/index.js'
 import { traceStore } from '../features/traces/index.js'
@@ -16,6 +16,7 @@ export function createServices(context: Context) {
     access: createAccess(context),
     storeTraces: traceStore(context, screenFor),
     storeEvents: eventStore(context, screenFor),
+    writeEvents: eventWriter(context),
     notes: widgetNotes(context),
     backup: backupEndpoint(context),
     canaries: scheduleCanaries(context, screenFor),

@@ -1,6 +1,6 @@
 export { eventsOfType, readEvents, type EventOf, type StoredEvent } from './read-events.js'
 export { browserEndpoint } from './browser-endpoint.js'
-export { eventStore } from './store-events.js'
+export { eventStore, eventWriter } from './store-events.js'
 export { eventRoutes } from './routes.js'
 export { standingVotes } from './standing-votes.js'
 export { widgetNotes, type WidgetNotes } from './widget-notes.js'

@@ -1,4 +1,5 @@
 import type { Context } from '../../platform/context.js'
+import type { Sql } from '../../platform/database/types.js'
 import { groupCommit } from '../../platform/group-commit.js'
 import { enqueueSelected } from '../../platform/jobs/enqueue.js'
 import type { Secrets } from '../../platform/secrets.js'
@@ -64,6 +65,15 @@ export function eventStore(
       .join(',')
     await commit(part, part.length)
     metrics.stored.inc({ kind: 'event' }, events.length)
+  }
+}
+
+/** Stores events in the caller's transaction, for when they must appear with their traces. */
+export function eventWriter({ clock, secrets }: Context) {
+  return async (sql: Sql, sender: Sender, events: IncomingEvent[], screen: Screen) => {
+    if (events.length === 0) return
+    const rows = events.map((incoming) => rowOf(sender, incoming, screen, secrets))
+    await sql.query(STORE, [JSON.stringify(rows), clock.now()])
   }
 }
 

@@ -80,6 +80,14 @@ test('sessions that share a number and a greeting stay apart, and one that grew 
   ])
 })
 
+test('equal rows of files that are imported at once each keep their own vote', async () => {
+  const comments = ['Late', 'Rude', 'Vague', 'Wrong']
+  await Promise.all(
+    comments.map((one) => load(`question,answer,thumbs,comment\nAt once?,A,down,${one}`)),
+  )
+  expect((await stored('At once')).map(({ comment }) => comment).toSorted()).toEqual(comments)
+})
+
 test('undated turns are listed in order, and keep their place among dated ones', async () => {
   const turns = ['a', 'b', 'c', 'd', 'e', 'f']
   await load(`session,question,answer\n${turns.map((turn) => `plain,${turn},Ok`).join('\n')}`)

@@ -17,7 +17,7 @@ import type { ProjectCaller } from '../../../platform/http/route.js'
 import { liftFiles } from '../attachments/lift.js'
 import { traceKeyOf } from '../keys.js'
 import { deleteScores, writeScores } from '../scores.js'
-import type { ScreenFor } from '../screen.js'
+import type { Screen, ScreenFor } from '../screen.js'
 import { traceWriter } from '../store-traces.js'
 import { entryMaker, type Read } from './entries.js'
 import { lockImports, releaseRows, type DropTraces } from './imports.js'
@@ -50,7 +50,12 @@ interface StoredVote {
 
 export interface ImportStores {
   screenFor: ScreenFor
-  storeEvents(sender: { projectId: number }, events: StoredVote[]): Promise<void>
+  writeEvents(
+    sql: Sql,
+    sender: { projectId: number },
+    events: StoredVote[],
+    screen: Screen,
+  ): Promise<void>
   dropTraces: DropTraces
 }
 
@@ -155,6 +160,11 @@ export async function importBatch(
     if (preview) return { importId, changes, refused, removed: 0 }
 
     await traceWriter(context)(sql, projectId, changes.drafts)
+    // Under the lock, or another import would take these traces for unvoted rows of its own.
+    const votes = changes.votes.map((event, index) => {
+      return { index, traceKey: traceKeyOf(projectId, event.traceId), event, verified: true }
+    })
+    await stores.writeEvents(sql, { projectId }, votes, screen)
     await deleteScores(sql, changes.staleScores, now)
     await writeScores(sql, projectId, changes.scores, now)
     await sql.query(RECORD_ROWS, [JSON.stringify(changes.rows)])
@@ -163,10 +173,7 @@ export async function importBatch(
     return { importId, changes, refused, removed: released.traces }
   })
   if (!preview) {
-    const votes = changes.votes.map((event, index) => {
-      return { index, traceKey: traceKeyOf(projectId, event.traceId), event, verified: true }
-    })
-    await stores.storeEvents({ projectId }, votes)
+    metrics.stored.inc({ kind: 'event' }, changes.votes.length)
     metrics.stored.inc({ kind: 'trace' }, changes.drafts.flatMap(({ turns }) => turns).length)
     jobs.wake()
   }
