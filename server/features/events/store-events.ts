@@ -36,7 +36,7 @@ const STORE = `
     RETURNING "traceKey", data ? 'reported' AS reports
   ),
   settled AS (${enqueueSelected('normalize', MAY_SETTLE, '$2')})
-  ${enqueueSelected('derive', 'SELECT "traceKey" FROM stored', '$2')}`
+  ${enqueueSelected('derive', 'SELECT "traceKey" FROM stored', '$2', 'urgent')}`
 
 export interface Sender {
   projectId: number

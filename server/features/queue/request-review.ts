@@ -36,7 +36,7 @@ export async function requestReview(
            AND NOT withdrawn)
      ), sorted AS (
        -- Ranking sorts them into the saved queues.
-       ${enqueueSelected('derive', 'SELECT "traceKey" FROM queued', '$4')}
+       ${enqueueSelected('derive', 'SELECT "traceKey" FROM queued', '$4', 'urgent')}
      )
      SELECT key, CASE WHEN key IN (SELECT "traceKey" FROM queued) THEN 'queued'
                       WHEN text = 'kept' THEN 'labelled' ELSE 'withoutText' END AS outcome

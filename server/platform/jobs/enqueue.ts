@@ -30,13 +30,36 @@ export interface JobEntries {
 export type JobKind = keyof JobEntries
 
 /**
+ * `urgent` is what a person has just done, such as a vote. `live` is arriving traffic. A `walk` goes
+ * over what is already stored: it runs behind both, and is outside the ingest limit.
+ */
+export const PRIORITY = { urgent: 0, live: 1, walk: 2 } as const
+export type Priority = keyof typeof PRIORITY
+
+const WALKS: string[] = ['requeue', 'renormalize', 'refit'] satisfies JobKind[]
+
+/** Set in a walk's transaction, so that all the work which follows from a walk is a walk too. */
+export const INHERITED_PRIORITY = 'tellback.priority'
+
+function prioritySql(kind: JobKind, priority?: Priority): string {
+  if (priority) return String(PRIORITY[priority])
+  if (WALKS.includes(kind)) return String(PRIORITY.walk)
+  return `coalesce(nullif(current_setting('${INHERITED_PRIORITY}', true), '')::int, ${PRIORITY.live})`
+}
+
+/**
  * SQL that queues what `select` yields, for use inside the statement that makes the work necessary.
  * `now` names that statement's parameter for the time.
  */
-export function enqueueSelected(kind: JobKind, select: string, now: string): string {
+export function enqueueSelected(
+  kind: JobKind,
+  select: string,
+  now: string,
+  priority?: Priority,
+): string {
   return `
-    INSERT INTO "Job" (kind, entries, size, "runAt")
-    SELECT '${kind}', jsonb_agg(entry), count(*), ${now}::timestamptz
+    INSERT INTO "Job" (kind, entries, size, "runAt", priority)
+    SELECT '${kind}', jsonb_agg(entry), count(*), ${now}::timestamptz, ${prioritySql(kind, priority)}
     FROM (
       SELECT entry, (row_number() OVER () - 1) / ${BATCH_SIZE} AS part FROM (${select}) chosen(entry)
     ) numbered
@@ -48,10 +71,11 @@ export async function enqueue<Kind extends JobKind>(
   kind: Kind,
   entries: JobEntries[Kind][],
   now: Date,
+  priority?: Priority,
 ): Promise<void> {
   if (entries.length === 0) return
   const select = 'SELECT jsonb_array_elements($1::jsonb)'
-  await sql.query(enqueueSelected(kind, select, '$2'), [JSON.stringify(entries), now])
+  await sql.query(enqueueSelected(kind, select, '$2', priority), [JSON.stringify(entries), now])
 }
 
 /** Queues work that must wait. It is not backlog until its time comes. */
@@ -62,8 +86,8 @@ export async function enqueueLater<Kind extends JobKind>(
 ): Promise<void> {
   if (work.length === 0) return
   await sql.query(
-    `INSERT INTO "Job" (kind, entries, size, "runAt", delayed)
-     SELECT $1, jsonb_agg(entry), count(*), to_timestamp(ceil(at / 1000)), true
+    `INSERT INTO "Job" (kind, entries, size, "runAt", delayed, priority)
+     SELECT $1, jsonb_agg(entry), count(*), to_timestamp(ceil(at / 1000)), true, ${prioritySql(kind)}
      FROM jsonb_to_recordset($2::jsonb) AS work(entry jsonb, at float8)
      GROUP BY ceil(at / 1000)`,
     [kind, JSON.stringify(work)],

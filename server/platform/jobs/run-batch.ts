@@ -41,7 +41,7 @@ export async function runBatch<Entry>(sql: Sql, batch: Batch<Entry>) {
 
   const due = await sql.query<DueJob>(
     `SELECT id, size, attempts FROM "Job" WHERE kind = $1 AND "runAt" <= $2
-     ORDER BY "runAt", id LIMIT ${BATCH_SIZE}`,
+     ORDER BY priority, "runAt", id LIMIT ${BATCH_SIZE}`,
     [kind, now],
   )
   const jobs = oneBatch(due.rows, size)
