@@ -221,17 +221,17 @@ test('a frozen version is compared with the working set, and what is new is expo
 })
 
 test('an empty dataset is not frozen, and a diff shows before and after', async ({ page }) => {
-  await openWith(page, 'edited', [], 'versions')
+  await openWith(page, 'diffed', [], 'versions')
   await page.getByRole('button', { name: 'Freeze a version' }).click()
   await page.getByLabel('Note').press('Enter')
   await expect(page.getByText('There are no cases to freeze.')).toBeVisible()
 
   const cases = [asking('How long?', { correction: '30 days.' })]
-  await app.api('POST', '/api/v1/datasets/edited/cases/import', { cases })
+  await app.api('POST', '/api/v1/datasets/diffed/cases/import', { cases })
   await page.getByLabel('Note').press('Enter')
   await expect(page.getByText('No differences.')).toBeVisible()
-  const [{ id }] = await casesOf('edited')
-  await app.api('PATCH', `/api/v1/datasets/edited/cases/${id}`, { correction: '14 days.' })
+  const [{ id }] = await casesOf('diffed')
+  await app.api('PATCH', `/api/v1/datasets/diffed/cases/${id}`, { correction: '14 days.' })
   await expect(page.getByRole('row', { name: 'correction 30 days. 14 days.' })).toBeVisible()
 })
 

@@ -68,6 +68,15 @@ test.each(['maybe', '7'])('the odd vote %s is reported and spoils no row', async
   expect((await trace(`o${odd}:1`)).scores).toMatchObject([{ comment: odd }])
 })
 
+test('a rating of only ones is reported as ambiguous, and thumbs are not', async () => {
+  const warningsOf = async (header) =>
+    (await preview('a.csv', `question,answer,${header}\nQ,A,1\nR,A,1`)).warnings
+  expect(await warningsOf('rating')).toMatchObject([
+    { line: 2, warning: expect.stringContaining('one star') },
+  ])
+  expect(await warningsOf('thumbs')).toEqual([])
+})
+
 test.each(['a.json', 'a.jsonl'])("Python's NaN in %s is an empty cell", async (name) => {
   const file = '{"question": "Is \\"NaN\\" Infinity?", "answer": "NaN", "thumbs": NaN}'
   expect(await preview(name, file)).toMatchObject({

@@ -80,6 +80,8 @@ test.each([
   { 'llm.invocation_parameters': '{"safety_identifier": "medlar-1"}' },
   { 'input.value': '{"model": "m", "messages": [], "user": "medlar-1"}' },
   { 'gen_ai.prompt': '{"model": "m", "messages": [], "metadata": {"user_id": "medlar-1"}}' },
+  { 'input.value': '{"question": "Is it ripe?", "userId": "medlar-1"}' },
+  { 'input.value': '{"args": ["Is it ripe?"], "kwargs": {"user_id": "medlar-1"}}' },
   { 'user.id': 'medlar-1', 'llm.user': 'medlar-2', state: "Context(user_id='medlar-1')" },
 ])('the user in %j is hashed, and stored nowhere', async (attributes) => {
   const key = keyOf(await sendSpan(attributes))

@@ -8,6 +8,7 @@ import { isOdd, readVote, scaleFinder } from './votes.js'
 
 const MOST_COLUMNS = 200
 const MOST_WARNINGS_LISTED = 1000
+const MAY_HOLD_STARS = /rating|评分|满意度/i
 
 /** A first reading, for what only the whole file can tell. A preview may stop after `enough` rows. */
 export async function survey(rows: AsyncIterable<Read>, enough = Infinity) {
@@ -19,6 +20,7 @@ export async function survey(rows: AsyncIterable<Read>, enough = Infinity) {
   let layout: ImportLayout | undefined
   let product: string | undefined
   let count = 0
+  let firstVote: Pick<Warning, 'line' | 'sheet'> | undefined
   for await (const read of rows) {
     count += 1
     if (count > enough && !dates.isOpen()) break
@@ -35,10 +37,16 @@ export async function survey(rows: AsyncIterable<Read>, enough = Infinity) {
     const { line, sheet, cells } = read.row
     dates.see(cells.time)
     scale.see(cells.thumbs)
+    if (cells.thumbs) firstVote ??= { line, sheet }
     const vote = readVote(cells, 'binary')
     if (!isOdd(vote)) continue
     const warning = `the thumbs value "${vote.odd.slice(0, 60)}" is neither up nor down, and is kept as a comment`
     warnings.add({ line, sheet, warning }, !isOdd(readVote(cells, 'rating')))
+  }
+  const header = [...columns.values()].find(({ readAs }) => readAs === 'thumbs')?.header ?? ''
+  if (firstVote && !product && scale.hasOnlyOnes() && MAY_HOLD_STARS.test(header)) {
+    const warning = `every number in "${header}" is 1, which is read as thumbs up. If it means one star, read the column as a score`
+    warnings.add({ ...firstVote, warning })
   }
   const thumbsScale = scale.scale()
   return {

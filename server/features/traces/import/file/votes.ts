@@ -65,6 +65,7 @@ export function scaleFinder() {
       seen.zero ||= number === 0
       seen.minusOne ||= number === -1
     },
+    hasOnlyOnes: () => seen.votes > 0 && !seen.zero && !seen.minusOne && seen.others === 0,
     scale(): Scale {
       // Ones alone could be single stars, so only a column with votes down can have a stray number.
       const hasDowns = seen.zero || seen.minusOne

@@ -1,6 +1,7 @@
 import type { AttributeMapping, Identity, TracePart } from '../span.js'
 import { DIALECTS } from './dialects/index.js'
 import { decoded, type Fields, fieldsOf, nameOf } from '../../messages/values.js'
+import { questionIn } from './shapes/app-text.js'
 import { usersInBody, usersInSettings } from './shapes/request-users.js'
 import { printedAsJson } from './shapes/printed.js'
 
@@ -69,7 +70,11 @@ export function identify(part: TracePart, mapping: AttributeMapping): Identity {
     if (value) segments.set(name, value)
   }
   const named = valuesOf(sources, [...mapping.userId, ...USER_KEYS])
-  const [userId, ...otherUserIds] = new Set([...named, ...sources.flatMap(usersInRequest)])
+  const [userId, ...otherUserIds] = new Set([
+    ...named,
+    ...sources.flatMap(usersInRequest),
+    ...usersAtRoot(part),
+  ])
   return {
     conversationId: firstValue(sources, [...mapping.conversationId, ...CONVERSATION_KEYS]),
     userId,
@@ -106,6 +111,23 @@ function usersInRequest(attributes: Fields): string[] {
     return usersInBody(fieldsIn(body))
   })
   return found.flatMap((value) => nameOf(value) ?? [])
+}
+
+/** The user that the application itself was called with, beside their question. */
+function usersAtRoot({ spans }: TracePart): string[] {
+  const inputs = spans
+    .filter(({ parentSpanId }) => !parentSpanId)
+    .flatMap(({ attributes }) => Object.entries(attributes))
+    .filter(
+      ([key, value]) =>
+        REQUEST_BODY.test(key) && (typeof value !== 'string' || /user_?id/i.test(value)),
+    )
+  return inputs.flatMap(([, value]) => {
+    const input = fieldsIn(value)
+    const given = fieldsOf(input.kwargs ?? input)
+    const userId = nameOf(given.user_id ?? given.userId)
+    return userId && questionIn(input) ? userId : []
+  })
 }
 
 /** The ids that a framework gave to this same turn, by which feedback may name it. */
