@@ -32,7 +32,7 @@ export function turnsOf(messages) {
     .filter(({ start, end }) => end > start + 1)
 }
 
-const LETTERS = [...'abcdefghijklmnopqrstuvwxyz']
+const LETTERS = 'abcdefghijklmnopqrstuvwxyz'.split('')
 
 /** Letters only, so that masking takes it for nothing. */
 const wordOf = (random) => Array.from({ length: 7 }, () => random.pick(LETTERS)).join('')
@@ -41,7 +41,7 @@ const wordOf = (random) => Array.from({ length: 7 }, () => random.pick(LETTERS))
 function marked(text, word) {
   if (!text) return text
   if (/^\[*\{"/.test(text)) return text.replace('{', `{"ref": "${word}", `)
-  if (text.startsWith('[')) return text
+  if (/^[[{]/.test(text)) return text
   return `${text.replaceAll('\n\n', ` ${word}\n\n`)} ${word}`
 }
 
