@@ -3,6 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { LRUCache } from 'lru-cache'
 import type { Config } from './config.js'
+import { rebuildable } from './threads/threads.js'
 
 export interface Secrets {
   /** A key for one purpose, such as `sign-in`, derived from the instance secret. */
@@ -13,6 +14,10 @@ export interface Secrets {
 export function openSecrets(config: Config): Secrets {
   const secret =
     config.secret ?? storedSecret(config) ?? storeSecret(config, randomBytes(32).toString('hex'))
+  return rebuildable(import.meta.url, secretsFrom, secret)
+}
+
+export function secretsFrom(secret: string): Secrets {
   const keys = new LRUCache<string, Buffer>({
     max: 1000,
     memoMethod: (purpose) => Buffer.from(hkdfSync('sha256', secret, 'tellback', purpose, 32)),

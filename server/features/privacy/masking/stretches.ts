@@ -9,24 +9,39 @@ export interface Stretch extends Range {
   isSyntax: boolean
 }
 
+/** Where a reader stands in a text that may be JSON. */
+export interface Nesting {
+  /** Unknown until the text's opening has been read. */
+  textIsJson?: boolean
+  /** The strings that are open, outermost first. */
+  strings: { quote: string; holdsJson: boolean }[]
+}
+
 const MAX_DEPTH = 6
 const OPENS_JSON = /\s*[[{]/y
 const NOT_SYNTAX = new RegExp(`[^\\s\\d{}[\\],:.+\\-Eaeflnrstu]|${MASKED}`)
 
-export function* stretchesOf(source: string, view: PlainView): Generator<Stretch, void> {
+/** Returns the nesting at the end, from which the rest of the text can be read. */
+export function* stretchesOf(
+  source: string,
+  view: PlainView,
+  before: Nesting,
+): Generator<Stretch, Nesting> {
   const { text } = view
   const opensJson = (index: number) => {
     OPENS_JSON.lastIndex = index
     return OPENS_JSON.test(text)
   }
-  const textIsJson = opensJson(0)
-  const strings: { quote: string; holdsJson: boolean }[] = []
-  for (let start = 0; start <= text.length;) {
+  const textIsJson = before.textIsJson ?? opensJson(0)
+  const strings = [...before.strings]
+  for (let start = 0; ;) {
     const next = text.indexOf('"', start)
     const end = next < 0 ? text.length : next
     const inJson = strings.at(-1)?.holdsJson ?? textIsJson
     const isSyntax = inJson && !NOT_SYNTAX.test(text.slice(start, end))
     yield { start, end, depth: strings.length, isSyntax }
+    // A copy, as a slice of a text keeps all of that text in memory.
+    if (next < 0) return { textIsJson, strings: strings.length > 0 ? structuredClone(strings) : [] }
 
     const spelling = source.slice(view.sourceIndex(end), view.sourceIndex(end + 1))
     const quote = quoteIn(spelling)

@@ -9,7 +9,7 @@ import { findEncoded, type Encoded } from './find-encoded.js'
 import { asWav, mediaTypeOf, RAW_SOUND } from './media-types.js'
 
 /** The files of one trace, by id. */
-export type Attachments = Map<string, { type: string; bytes: Buffer }>
+export type Attachments = Map<string, { type: string; bytes: Uint8Array }>
 
 function kindOf(type = ''): AttachmentKind {
   if (type.startsWith('image/')) return 'image'

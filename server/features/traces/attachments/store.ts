@@ -1,5 +1,6 @@
 import { rowKey } from '../../../platform/database/row-key.js'
 import type { Sql } from '../../../platform/database/types.js'
+import { asBuffer } from '../../../platform/threads/threads.js'
 import { traceKeyOf } from '../keys.js'
 import type { Attachments } from './lift.js'
 
@@ -45,7 +46,7 @@ export async function storeAttachments(sql: Sql, projectId: number, traces: Hold
   const files = [...missing].map(([key, { type, bytes }]) => ({
     key,
     type,
-    base64: bytes.toString('base64'),
+    base64: asBuffer(bytes).toString('base64'),
   }))
   await sql.query(STORE, [
     uses.map(({ traceId }) => traceKeyOf(projectId, traceId)),

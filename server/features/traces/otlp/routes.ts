@@ -3,7 +3,7 @@ import { traceId } from '../../../contract/common.js'
 import { spansView } from '../../../contract/otlp.js'
 import { traceOpened } from '../../../platform/audit.js'
 import type { Context } from '../../../platform/context.js'
-import { bodyReader, MEBIBYTE, parseJsonBody } from '../../../platform/http/json-body.js'
+import { bodyReader, MEBIBYTE } from '../../../platform/http/json-body.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import {
   ADMINISTER,
@@ -17,13 +17,10 @@ import { traceKeyOf } from '../keys.js'
 import type { ScreenFor } from '../screen.js'
 import { answeringCallRoute } from './answering-calls.js'
 import { mappingSection } from './mapping.js'
-import { decodeProtobuf } from './protobuf.js'
 import { readSpans } from './read-spans.js'
 import { partReceiver } from './receive-parts.js'
 import { startRenormalizing } from './renormalize.js'
 import { encodingOf, sendSuccess, statusSender } from './replies.js'
-import { readRequest } from './request.js'
-import { splitByTrace, type Reject } from './split-by-trace.js'
 
 const readBody = bodyReader(32 * MEBIBYTE)
 
@@ -44,14 +41,7 @@ export function otlpRoutes(context: Context, screenFor: ScreenFor): Route[] {
           throw new HttpProblem(415, 'invalid', detail)
         }
         const bytes = await readBody(request, response)
-        const asJson = encoding === 'json' && bytes.length > 0
-        const sent = asJson ? parseJsonBody(bytes) : decodeProtobuf(signal, bytes)
-        const rejections = new Map<string, number>()
-        const reject: Reject = (reason, count) => {
-          rejections.set(reason, (rejections.get(reason) ?? 0) + count)
-        }
-        const traces = splitByTrace(readRequest(sent), reject)
-        await receive(caller.projectId, traces, reject)
+        const rejections = await receive(caller.projectId, { signal, encoding, bytes })
         sendSuccess(response, signal, rejections)
       },
     })

@@ -7,6 +7,11 @@ const SPAN_ID = /^(?!0+$)[\da-f]{16}$/
 
 /** Counts spans or log records that will not be stored. */
 export type Reject = (reason: string, count: number) => void
+export type Rejections = Map<string, number>
+
+export function rejectInto(rejections: Rejections): Reject {
+  return (reason, count) => rejections.set(reason, (rejections.get(reason) ?? 0) + count)
+}
 
 export function splitByTrace(request: ExportRequest, reject: Reject): Map<string, TracePart[]> {
   const traces = new Map<string, TracePart[]>()

@@ -1,0 +1,89 @@
+import { availableParallelism } from 'node:os'
+import type { Piscina } from 'piscina'
+import { busy, HttpProblem } from '../http/problem.js'
+
+/** Smaller work takes a few milliseconds, and is not worth the hand-over. */
+export const LEAST_THREAD_BYTES = 256 * 1024
+/** A sender who hangs up leaves its work waiting, so the limit on open requests does not bound this. */
+const MOST_WAITING_BYTES = 96 * 1024 * 1024
+/** Each holds one body at a time, at several times its size. */
+const MOST_THREADS = 2
+const IDLE_MS = 10_000
+
+/** A function that a module exports under its own name, and what to call it with. */
+export interface Call {
+  moduleUrl: string
+  name: string
+  parameters: ({ value: unknown } | { madeBy: Call })[]
+}
+
+export type Outcome = { value: unknown } | { problem: ConstructorParameters<typeof HttpProblem> }
+
+const makers = new WeakMap<object, Call>()
+let pool: Promise<Piscina<Call, Outcome>> | undefined
+let waitingBytes = 0
+
+function callOf(moduleUrl: string, name: string, values: unknown[]): Call {
+  const parameters = values.map((value) => {
+    const madeBy = typeof value === 'object' && value !== null && makers.get(value)
+    return madeBy ? { madeBy } : { value }
+  })
+  return { moduleUrl, name, parameters }
+}
+
+/** Makes an object that holds functions, and so cannot be copied, in a way that a thread can repeat. */
+export function rebuildable<Values extends unknown[], Made extends object>(
+  moduleUrl: string,
+  make: (...values: Values) => Made,
+  ...values: Values
+): Made {
+  const made = make(...values)
+  makers.set(made, callOf(moduleUrl, make.name, values))
+  return made
+}
+
+/** Loaded at first use. Threads start on demand, end when idle, and never keep the process alive. */
+async function openPool(): Promise<Piscina<Call, Outcome>> {
+  const { Piscina } = await import('piscina')
+  const opened = new Piscina<Call, Outcome>({
+    filename: new URL('worker.js', import.meta.url).href,
+    workerData: { fromSource: import.meta.url.endsWith('.ts') },
+    execArgv: [],
+    minThreads: 0,
+    maxThreads: Math.max(1, Math.min(MOST_THREADS, availableParallelism() - 1)),
+    idleTimeout: IDLE_MS,
+    recordTiming: false,
+  })
+  // Only a thread that dies with no work in hand is reported here, and another takes its place.
+  return opened.on('error', () => {})
+}
+
+/**
+ * Runs a pure `task` off the thread that answers people, when its input of `bytes` is large.
+ * Parameters and the result are copied, so a Buffer arrives as a plain Uint8Array.
+ */
+export function threaded<Values extends unknown[], Result>(
+  moduleUrl: string,
+  task: (...values: Values) => Result,
+) {
+  return async (bytes: number, ...values: Values): Promise<Result> => {
+    if (bytes < LEAST_THREAD_BYTES) return task(...values)
+    if (waitingBytes > MOST_WAITING_BYTES) {
+      throw busy('Too many large requests are waiting. Try again shortly.')
+    }
+    waitingBytes += bytes
+    try {
+      const threads = await (pool ??= openPool())
+      const outcome = await threads.run(callOf(moduleUrl, task.name, values))
+      if ('problem' in outcome) throw new HttpProblem(...outcome.problem)
+      return outcome.value as Result
+    } finally {
+      waitingBytes -= bytes
+    }
+  }
+}
+
+/** A Buffer again, over the same memory. */
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+}
