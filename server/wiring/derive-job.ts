@@ -3,7 +3,7 @@ import { fetchNamedTraces, planScores } from '../features/langfuse/index.js'
 import { noteStragglers } from '../features/privacy/index.js'
 import { rankTraces } from '../features/queue/index.js'
 import { checkRules, setAsideTestTraces } from '../features/runs/index.js'
-import { deriveSignals } from '../features/signals/index.js'
+import { deriveSignals, type SignalledTrace } from '../features/signals/index.js'
 import type { Context } from '../platform/context.js'
 import { enqueue } from '../platform/jobs/enqueue.js'
 import type { JobHandler } from '../platform/jobs/run-batch.js'
@@ -18,9 +18,8 @@ export function deriveJob(context: Context): JobHandler<string> {
     const traces = await deriveSignals(context, sql, traceKeys, checkRules)
     await rankTraces(sql, traces)
 
-    const heldKeys = traces.flatMap(({ turn }) => turn.trace?.key ?? [])
     const derivedKeys = traces.map(({ traceKey }) => traceKey)
-    await enqueue(sql, 'rollup', heldKeys, clock.now())
+    await enqueue(sql, 'rollup', keysToRollUp(traceKeys, traces), clock.now())
     await offerArrivedTraces(sql, traceKeys, clock.now())
     await fetchNamedTraces(sql, traceKeys, clock.now())
     await noteStragglers(sql, traceKeys, traces, clock.now())
@@ -29,4 +28,13 @@ export function deriveJob(context: Context): JobHandler<string> {
     const projectIds = new Set(traces.map(({ projectId }) => projectId))
     return () => projectIds.forEach((projectId) => realtime.changed(projectId, 'queue'))
   }
+}
+
+/** A neighbour counts as it did, unless its signals changed or it began or ceased to be a first turn. */
+function keysToRollUp(changedKeys: string[], traces: SignalledTrace[]): string[] {
+  const changed = new Set(changedKeys)
+  return traces.flatMap(({ traceKey, signalsChanged, turn: { trace, previous } }) => {
+    const mayHaveMoved = !previous || changed.has(previous.key)
+    return trace && (changed.has(traceKey) || signalsChanged || mayHaveMoved) ? traceKey : []
+  })
 }

@@ -25,7 +25,8 @@ export function fingerprintOf(question: string, answer: string, salt: string): F
   const least = new Uint32Array(HASHES).fill(0xffffffff)
   for (const term of terms) {
     const hash = crc32(term)
-    least.forEach((held, index) => (least[index] = Math.min(held, scramble(hash, index))))
+    for (let index = 0; index < HASHES; index++)
+      least[index] = Math.min(least[index] ?? 0, scramble(hash, index))
   }
   const bands = Array.from({ length: BANDS }, (_, band) => {
     const part = `${band}:${least.subarray(band * BAND_WIDTH, (band + 1) * BAND_WIDTH).join()}`

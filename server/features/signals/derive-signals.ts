@@ -8,7 +8,7 @@ import { detect } from './detect.js'
 import { loadTurns } from './load-turns.js'
 import { keysToRecall, outliveText } from './outlive-text.js'
 import { DETECTION_SETTINGS } from './settings.js'
-import { readStoredSignals, replaceSignals } from './stored-signals.js'
+import { isUnchanged, readStoredSignals, replaceSignals } from './stored-signals.js'
 import type { Turn } from './turn.js'
 
 export interface SignalledTrace {
@@ -18,6 +18,8 @@ export interface SignalledTrace {
   environment: string
   occurredAt: number
   signals: Signal[]
+  /** Whether they differ from those that were stored. */
+  signalsChanged: boolean
   turn: Turn
 }
 
@@ -49,12 +51,8 @@ export async function deriveSignals(
     settingsByProject.set(projectId, settings)
     const { signals, lookAgainAt } = detect(turn, { ...circumstances, settings })
     signals.push(...(broken.get(turn.key) ?? []))
-    traces.push({
-      traceKey: turn.key,
-      ...identity,
-      turn,
-      signals: outliveText(turn, signals, stored),
-    })
+    const trace = { traceKey: turn.key, ...identity, signals: outliveText(turn, signals, stored) }
+    traces.push({ ...trace, turn, signalsChanged: !isUnchanged(trace, stored) })
     if (lookAgainAt) later.push({ entry: turn.key, at: lookAgainAt })
   }
   await replaceSignals(sql, traces, stored)

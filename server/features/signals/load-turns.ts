@@ -43,7 +43,7 @@ async function readTurnTraces(sql: Sql, keys: string[]): Promise<Map<string, Tur
             date_part('epoch', "occurredAt") * 1000 AS "occurredAt",
             "latencyMs", model, question, answer, steps, text = 'expired' AS expired,
             segments, "conversationKey", "finishReason", "hasModelStep", "historyKey",
-            "historyLength", details - 'tools' - 'rootInput' - 'rootOutput' - 'prompt' - 'reasoning' AS details
+            "historyLength", details - '{tools,rootInput,rootOutput,prompt,reasoning}'::text[] AS details
      FROM "Trace" WHERE key = ANY($1::uuid[])`,
     [keys],
   )

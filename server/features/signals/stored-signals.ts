@@ -18,8 +18,8 @@ export async function readStoredSignals(sql: Sql, keys: string[]): Promise<Store
   return stored
 }
 
-function isUnchanged(
-  { signals, occurredAt, traceKey }: SignalledTrace,
+export function isUnchanged(
+  { signals, occurredAt, traceKey }: Pick<SignalledTrace, 'signals' | 'occurredAt' | 'traceKey'>,
   stored: StoredSignals,
 ): boolean {
   const held = stored.get(traceKey) ?? []
@@ -33,7 +33,7 @@ function isUnchanged(
 }
 
 export async function replaceSignals(sql: Sql, traces: SignalledTrace[], stored: StoredSignals) {
-  const changed = traces.filter((trace) => !isUnchanged(trace, stored))
+  const changed = traces.filter(({ signalsChanged }) => signalsChanged)
   const outdated = changed.flatMap(({ traceKey }) => (stored.has(traceKey) ? traceKey : []))
   if (outdated.length > 0) {
     await sql.query('DELETE FROM "Signal" WHERE "traceKey" = ANY($1::uuid[])', [outdated])

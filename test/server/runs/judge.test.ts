@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
+import { readFact } from '../../../server/features/monitor/rollups/stored-fact.js'
 import { splitOf } from '../../../server/features/datasets/index.js'
 import { removeText } from '../../../server/features/privacy/retention/remove-text.js'
 import { sweep } from '../../../server/features/privacy/index.js'
@@ -82,7 +83,7 @@ test('a low score names its judge and raises the trace, but is no label and in n
   expect(await prisma.label.count()).toBe(0)
   const factOf = async ({ id }) => {
     const where = { traceKey: traceKeyOf(app.projectId, id) }
-    return JSON.parse((await prisma.traceFact.findUnique({ where })).fact)
+    return readFact((await prisma.traceFact.findUnique({ where })).fact)
   }
   expect(await factOf(judged)).toMatchObject({ signals: [], scores: [{ name: NAME, weight: 1 }] })
   expect((await factOf(alsoByHost)).signals).toEqual(['low_score'])

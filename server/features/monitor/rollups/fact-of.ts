@@ -5,6 +5,7 @@ import { callsOf } from './calls-of.js'
 import { LISTS, type Admit } from './caps.js'
 import type { Fact, Usage } from './fact.js'
 import type { Answer, ModelCall } from './read-answers.js'
+import { addSums } from './sums.js'
 
 const BUILT_IN = new Set<string>(SIGNAL_KINDS)
 const RESERVED = new Set<string>([VOTED, ...OUTCOMES])
@@ -42,8 +43,19 @@ export function factOf(answer: Answer, admit: Admit): Fact {
       value,
       weight: 1 / samplingRate,
     })),
-    usage: callsOf(answer).map((call) => usageOf(call, answer, admit)),
+    usage: summed(callsOf(answer).map((call) => usageOf(call, answer, admit))),
   }
+}
+
+/** One entry for each model and operation, however many calls a run makes. */
+function summed(calls: Usage[]): Usage[] {
+  const totals: Usage[] = []
+  for (const call of calls) {
+    const total = totals.find((one) => one.model === call.model && one.operation === call.operation)
+    if (total) addSums(total.sums, call.sums)
+    else totals.push(call)
+  }
+  return totals
 }
 
 function signalsOf({ signals }: Answer, admit: Admit): [string, boolean][] {

@@ -48,6 +48,11 @@ const IS_IN_RATES = `trace."hasModelStep" AND (trace.source <> 'import' OR trace
 // A judge sees an uneven sample, so its low scores would make a rate follow the sampling.
 const IS_FROM_A_JUDGE = `kind = 'low_score' AND starts_with(coalesce(evidence->>'score', ''), '${JUDGE_SCORE_PREFIX}')`
 
+// Most traces have neither, and sorting nothing costs several times as much as finding that out.
+const HAS_SCORE_OR_OUTCOME = `(
+  EXISTS (SELECT FROM "Score" WHERE "traceKey" = trace.key OFFSET 0)
+  OR EXISTS (SELECT FROM "Event" WHERE "traceKey" = trace.key AND type = 'outcome' OFFSET 0))`
+
 const READ = `
   SELECT wanted.key AS "traceKey",
     (SELECT fact FROM "TraceFact" WHERE "traceKey" = wanted.key) AS "storedFact",
@@ -60,14 +65,17 @@ const READ = `
          FROM jsonb_array_elements(steps) step WHERE step->>'kind' = 'model') AS calls,
         (SELECT json_object_agg(kind, verified) FROM "Signal"
          WHERE "traceKey" = trace.key AND NOT (${IS_FROM_A_JUDGE})) AS signals,
+        CASE WHEN own.outcomes IS NOT NULL THEN
         (SELECT json_agg(json_build_object('name', name, 'value', value, 'samplingRate', score."samplingRate") ORDER BY score.id)
          FROM "Score" score WHERE "traceKey" = trace.key
-           AND value IS NOT NULL AND lower(name) NOT IN (${OUTCOME_NAMES})) AS scores,
-        own.outcomes <> '{}' AS "reportsOutcome",
-        CASE WHEN "conversationKey" IS NULL THEN own.outcomes
+           AND value IS NOT NULL AND lower(name) NOT IN (${OUTCOME_NAMES})) END AS scores,
+        coalesce(own.outcomes <> '{}', false) AS "reportsOutcome",
+        CASE WHEN "conversationKey" IS NULL THEN coalesce(own.outcomes, '{}')
              WHEN ${turnsBeside('trace', 'before', 1)} = '{}' THEN ARRAY(${outcomesOn(EVERY_TURN)})
         END AS outcomes
-      FROM "Trace" trace, LATERAL (SELECT ARRAY(${outcomesOn('trace.key')}) AS outcomes OFFSET 0) own
+      FROM "Trace" trace, LATERAL (
+        SELECT CASE WHEN ${HAS_SCORE_OR_OUTCOME} THEN ARRAY(${outcomesOn('trace.key')}) END AS outcomes
+        OFFSET 0) own
       WHERE trace.key = wanted.key AND ${IS_IN_RATES}) found) AS answer
   FROM unnest($1::uuid[]) wanted(key)`
 

@@ -4,6 +4,7 @@ import { isInCell, type Place } from './cells.js'
 import type { Fact } from './fact.js'
 import { measuresOf } from './measures.js'
 import { firstHourFrom, readTotals, type RollupQuery } from './read-rollups.js'
+import { readFact } from './stored-fact.js'
 import { addSums, withoutZeros, type Sums } from './sums.js'
 
 /** With more traces than this in what is left of an hour, a period's end moves to the whole hour. */
@@ -33,13 +34,14 @@ export async function readExactCounts(
 async function factsUntilTheHour(sql: Sql, place: Place, time: number): Promise<Fact[]> {
   const end = firstHourFrom(time) * HOUR_MS
   if (end === time) return []
-  const { rows } = await sql.query<{ fact: Fact | null }>(
+  const { rows } = await sql.query<{ fact: string | null }>(
     `WITH found AS (
        SELECT key FROM "Trace" WHERE "projectId" = $1 AND "occurredAt" >= $2 AND "occurredAt" < $3
        LIMIT ${MOST_AT_AN_END + 1})
-     SELECT (SELECT fact::json FROM "TraceFact" WHERE "traceKey" = key) AS fact FROM found
+     SELECT (SELECT fact FROM "TraceFact" WHERE "traceKey" = key) AS fact FROM found
      WHERE (SELECT count(*) FROM found) <= ${MOST_AT_AN_END}`,
     [place.projectId, new Date(time), new Date(end)],
   )
-  return rows.flatMap(({ fact }) => (fact?.environment === place.environment ? fact : []))
+  const facts = rows.map(({ fact }) => readFact(fact))
+  return facts.flatMap((fact) => (fact?.environment === place.environment ? fact : []))
 }

@@ -2,10 +2,10 @@ import type { Sql } from '../../../platform/database/types.js'
 import { openCaps } from './caps.js'
 import { factOf } from './fact-of.js'
 import type { Fact, FactChange } from './fact.js'
+import { asLines, linesOf } from './lines.js'
 import { firstTurnsOf, readAnswers, type HeldTrace } from './read-answers.js'
+import { readFact, writeFact } from './stored-fact.js'
 import { writeRollups } from './write-rollups.js'
-
-const parseFact = (stored: string | null) => (stored ? (JSON.parse(stored) as Fact) : null)
 
 /**
  * Takes back what these traces added to the rollups, and adds what their rows say now. Running it
@@ -20,23 +20,21 @@ export async function rollUp(sql: Sql, traceKeys: string[]): Promise<FactChange[
 
   const facts = await factsOf(sql, held)
   const changes: FactChange[] = []
-  const rows: { traceKey: string; fact: string | null }[] = []
+  const written = new Map<string, string>()
   for (const { traceKey, storedFact } of held) {
     const after = facts.get(traceKey) ?? null
-    const fact = after && JSON.stringify(after)
+    const fact = after && writeFact(after)
     if (fact === storedFact) continue
-    changes.push({ traceKey, before: parseFact(storedFact), after })
-    rows.push({ traceKey, fact })
+    changes.push({ traceKey, before: readFact(storedFact), after })
+    if (fact) written.set(traceKey, fact)
   }
   if (changes.length === 0) return []
+  const gone = changes.flatMap(({ traceKey, after }) => (after ? [] : traceKey))
   await sql.query(
-    `WITH changed AS (SELECT * FROM json_populate_recordset(NULL::"TraceFact", $1::json)),
-     gone AS (
-       DELETE FROM "TraceFact" WHERE "traceKey" = ANY(ARRAY(SELECT "traceKey" FROM changed WHERE fact IS NULL))
-     )
-     INSERT INTO "TraceFact" SELECT * FROM changed WHERE fact IS NOT NULL
+    `WITH gone AS (DELETE FROM "TraceFact" WHERE "traceKey" = ANY($3::uuid[]))
+     INSERT INTO "TraceFact" SELECT * FROM ROWS FROM (unnest($1::uuid[]), ${linesOf('$2')})
      ON CONFLICT ("traceKey") DO UPDATE SET fact = EXCLUDED.fact`,
-    [JSON.stringify(rows)],
+    [[...written.keys()], asLines([...written.values()]), gone],
   )
   await writeRollups(sql, changes)
   return changes
@@ -44,7 +42,7 @@ export async function rollUp(sql: Sql, traceKeys: string[]): Promise<FactChange[
 
 /** An outcome is counted on its conversation's first turn, whichever turn reported it. */
 function conversationsWithOutcomes(held: HeldTrace[]): string[] {
-  const states = held.flatMap(({ answer, storedFact }) => [answer, parseFact(storedFact)])
+  const states = held.flatMap(({ answer, storedFact }) => [answer, readFact(storedFact)])
   return [
     ...new Set(states.flatMap((state) => (state?.reportsOutcome && state.conversationKey) || [])),
   ]

@@ -9,6 +9,8 @@ export type Measures = Record<Family, Sums>
 /** What rounding leaves of a weight that was added and taken back. */
 const DUST = 1e-6
 
+export const isZero = (figure: number) => Math.abs(figure) <= DUST
+
 export const noMeasures = (): Measures => ({ counts: {}, latency: {}, scores: {}, usage: {} })
 
 /** A figure's name from its parts. With a separator, none can be a property of every object. */
@@ -23,16 +25,11 @@ export function addSums(total: Sums, sums: Sums, times = 1): Sums {
   return total
 }
 
-export function addMeasures(total: Measures, measures: Measures, times = 1): Measures {
-  for (const family of FAMILIES) addSums(total[family], measures[family], times)
-  return total
-}
-
 export function withoutZeros(sums: Sums): Sums {
   const kept: Sums = {}
   for (const name in sums) {
     const figure = sums[name] ?? 0
-    if (Math.abs(figure) > DUST) kept[name] = figure
+    if (!isZero(figure)) kept[name] = figure
   }
   return kept
 }

@@ -3,50 +3,92 @@ import { rowKey } from '../../../platform/database/row-key.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { cellNamesOf } from './cells.js'
 import type { Fact, FactChange } from './fact.js'
+import { asLines, linesOf } from './lines.js'
 import { measuresOf } from './measures.js'
-import { addMeasures, FAMILIES, noMeasures, withoutZeros, type Measures } from './sums.js'
+import { FAMILIES, isZero, type Family, type Sums } from './sums.js'
 
-interface Row extends Measures {
+type Figures = Map<string, number>
+type Difference = Record<Family, Figures>
+
+interface Row {
   cell: string
   hours: number
   hour: number
+  difference: Difference
 }
 
-const slotOf = ({ cell, hours, hour }: Row) => `${cell} ${hours} ${hour}`
+const SLOTS = 'unnest($1::uuid[]), unnest($2::int[]), unnest($3::int[])'
+const eachFamily = (sql: (family: Family, index: number) => string) => FAMILIES.map(sql).join()
+
+const READ = `
+  SELECT ${eachFamily((family) => `${family}::text`)}
+  FROM ROWS FROM (${SLOTS}) WITH ORDINALITY wanted(cell, hours, hour, place) LEFT JOIN LATERAL (
+    SELECT * FROM "Rollup" WHERE (cell, hours, hour) = (wanted.cell, wanted.hours, wanted.hour) LIMIT 1
+  ) held ON true
+  ORDER BY place`
+
+const WRITE = `
+  INSERT INTO "Rollup" (cell, hours, hour, ${FAMILIES.join()})
+  SELECT cell, hours, hour, ${eachFamily((family) => `${family}::json`)}
+  FROM ROWS FROM (${SLOTS}, ${eachFamily((_, index) => linesOf(`$${index + 4}`))})
+    given(cell, hours, hour, ${FAMILIES.join()})
+  ON CONFLICT (cell, hours, hour) DO UPDATE
+    SET ${eachFamily((family) => `${family} = EXCLUDED.${family}`)}`
 
 export async function writeRollups(sql: Sql, changes: FactChange[]): Promise<void> {
   const rows = differencesOf(changes)
-  const { rows: stored } = await sql.query<Row>(
-    `SELECT held.* FROM json_to_recordset($1::json) AS wanted(cell uuid, hours int, hour int), LATERAL (
-       SELECT * FROM "Rollup" WHERE (cell, hours, hour) = (wanted.cell, wanted.hours, wanted.hour) LIMIT 1) held`,
-    [JSON.stringify([...rows.values()], ['cell', 'hours', 'hour'])],
+  const slots = (['cell', 'hours', 'hour'] as const).map((part) => rows.map((row) => row[part]))
+  const { rows: stored } = await sql.query<Record<Family, string | null>>(READ, slots)
+  const columns = FAMILIES.map((family) =>
+    rows.map(({ difference }, index) => applied(difference[family], stored[index]?.[family] ?? '{}')),
   )
-  for (const held of stored) {
-    const row = rows.get(slotOf(held))
-    if (row) addMeasures(row, held)
-  }
-  for (const row of rows.values()) {
-    for (const family of FAMILIES) row[family] = withoutZeros(row[family])
-  }
-  await sql.query(
-    `INSERT INTO "Rollup" SELECT * FROM json_populate_recordset(NULL::"Rollup", $1::json)
-     ON CONFLICT (cell, hours, hour) DO UPDATE
-       SET ${FAMILIES.map((family) => `${family} = EXCLUDED.${family}`).join()}`,
-    [JSON.stringify([...rows.values()])],
-  )
+  await sql.query(WRITE, [...slots, ...columns.map(asLines)])
 }
 
-/** What to add to each row, by its slot. */
-function differencesOf(changes: FactChange[]): Map<string, Row> {
-  const byCell = new Map<string, Map<number, Measures>>()
+/** A row holds many more figures than a batch changes, so only those are touched. */
+function applied(figures: Figures, stored: string): string {
+  if (figures.size === 0) return stored
+  const sums = JSON.parse(stored) as Sums
+  for (const [name, figure] of figures) {
+    const sum = (sums[name] ?? 0) + figure
+    if (isZero(sum)) delete sums[name]
+    else sums[name] = sum
+  }
+  return JSON.stringify(sums)
+}
+
+function noDifference(): Difference {
+  return { counts: new Map(), latency: new Map(), scores: new Map(), usage: new Map() }
+}
+
+function addTo(total: Difference, difference: Difference): void {
+  for (const family of FAMILIES) {
+    const sums = total[family]
+    for (const [name, figure] of difference[family]) sums.set(name, (sums.get(name) ?? 0) + figure)
+  }
+}
+
+function differenceOf(fact: Fact, times: number): Difference {
+  const measures = measuresOf(fact)
+  const difference = noDifference()
+  for (const family of FAMILIES) {
+    for (const [name, figure] of Object.entries(measures[family]))
+      difference[family].set(name, times * figure)
+  }
+  return difference
+}
+
+/** What to add to each row. */
+function differencesOf(changes: FactChange[]): Row[] {
+  const byCell = new Map<string, Map<number, Difference>>()
   function count(fact: Fact | null, times: number): void {
     if (!fact) return
     const hour = Math.floor(fact.at / HOUR_MS)
-    const measures = measuresOf(fact)
+    const difference = differenceOf(fact, times)
     for (const name of cellNamesOf(fact, fact.segments)) {
-      const byHour = byCell.get(name) ?? new Map<number, Measures>()
-      byHour.set(hour, addMeasures(byHour.get(hour) ?? noMeasures(), measures, times))
+      const byHour = byCell.get(name) ?? new Map<number, Difference>()
       byCell.set(name, byHour)
+      addTo(differenceAt(byHour, hour), difference)
     }
   }
   for (const { before, after } of changes) {
@@ -54,17 +96,21 @@ function differencesOf(changes: FactChange[]): Map<string, Row> {
     count(after, 1)
   }
 
-  const rows = new Map<string, Row>()
+  const rows: Row[] = []
   for (const [name, byHour] of byCell) {
     const cell = rowKey(name)
-    for (const [hour, measures] of byHour) {
-      const hourly = { cell, hours: 1, hour, ...measures }
-      rows.set(slotOf(hourly), hourly)
-      const fresh = { cell, hours: 24, hour: Math.floor(hour / 24) * 24, ...noMeasures() }
-      const daily = rows.get(slotOf(fresh)) ?? fresh
-      addMeasures(daily, measures)
-      rows.set(slotOf(daily), daily)
+    const byDay = new Map<number, Difference>()
+    for (const [hour, difference] of byHour) {
+      rows.push({ cell, hours: 1, hour, difference })
+      addTo(differenceAt(byDay, Math.floor(hour / 24) * 24), difference)
     }
+    for (const [hour, difference] of byDay) rows.push({ cell, hours: 24, hour, difference })
   }
   return rows
+}
+
+function differenceAt(byHour: Map<number, Difference>, hour: number): Difference {
+  const difference = byHour.get(hour) ?? noDifference()
+  byHour.set(hour, difference)
+  return difference
 }

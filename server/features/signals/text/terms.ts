@@ -10,12 +10,20 @@ const FUNCTION_WORDS = new Set(
 )
 const TERM = /\p{Script=Han}|(?:(?!\p{Script=Han})[\p{L}\p{N}])+/gu
 const ENDING = /(?<=\p{L}{3})(?:ing|ed|es|s|e)$/u
+// Unicode classes are several times slower, and most text has no letter that needs them.
+const BEYOND_ASCII = /[^\s -~\u2010-\u2027]/
+const ASCII_TERM = /[a-z\d]+/g
+const ASCII_ENDING = /(?<=[a-z]{3})(?:ing|ed|es|s|e)$/
 
 /** The words that carry a message's meaning. In Chinese each character is one. */
 export function contentTerms(text: string): Set<string> {
-  const words = text.slice(0, READ_LENGTH).normalize('NFKC').toLowerCase().match(TERM) ?? []
-  const meaningful = words.filter((word) => !FUNCTION_WORDS.has(word))
-  return new Set(meaningful.map((word) => word.replace(ENDING, '')))
+  const start = text.slice(0, READ_LENGTH).normalize('NFKC').toLowerCase()
+  const [term, ending] = BEYOND_ASCII.test(start) ? [TERM, ENDING] : [ASCII_TERM, ASCII_ENDING]
+  const terms = new Set<string>()
+  for (const word of start.match(term) ?? []) {
+    if (!FUNCTION_WORDS.has(word)) terms.add(word.replace(ending, ''))
+  }
+  return terms
 }
 
 export function countShared(first: Set<string>, second: Set<string>): number {
