@@ -1,5 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { readFact } from '../../../server/features/monitor/rollups/stored-fact.js'
+import { traceKeyOf } from '../../../server/features/traces/index.js'
 import { event, storeTraces, trace, unique, vote } from '../../support/builders.js'
 import { useTestServer } from '../../support/use-server.js'
 
@@ -168,6 +170,31 @@ test('an outcome event counts its conversation once, opens its trace, and can be
   )
   expect(unresolved.body.traces).toMatchObject([{ occurredAt: at(3) }])
   expect(await report(0, second)).toMatchObject({ count: 2, hits: 0 })
+})
+
+test('a turn that comes later changes the counts of those beside it', async () => {
+  const { environment, answer, lines } = scene()
+  const totalOf = async (metric) => (await lines({ metric }))[0].total
+  const turn = (hours, input) => answer(hours, { conversationId: environment, input })
+  await storeTraces(app, turn(2, 'Where is my parcel?'), turn(3, 'When does the shop open?'))
+  expect(await totalOf('correction')).toMatchObject({ count: 2, hits: 0 })
+  await storeTraces(app, turn(1, 'Which sizes are there?'), turn(4, 'That is wrong.'))
+  expect(await totalOf('correction')).toMatchObject({ count: 4, hits: 1 })
+  expect(await totalOf('resolved')).toMatchObject({ count: 1 })
+})
+
+test('a fact that an earlier version stored is taken back whole', async () => {
+  const { answer, lines } = scene()
+  const [{ id }] = await storeTraces(app, answer(1, { segments: { channel: 'two\nlines' } }))
+  await app.settle()
+  const { traceFact } = app.context.db.prisma
+  const where = { traceKey: traceKeyOf(app.projectId, id) }
+  const { fact } = await traceFact.findUnique({ where })
+  await traceFact.update({ where, data: { fact: JSON.stringify(readFact(fact)) } })
+  await app.feedback([vote(id)])
+  const charted = await lines({ metric: 'thumb_down', split: 'channel' })
+  const total = { count: 1, hits: 1 }
+  expect(charted).toMatchObject([{ total }, { value: 'two\nlines', total }])
 })
 
 test('latency and scores show their tails', async () => {

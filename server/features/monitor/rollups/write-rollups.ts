@@ -40,7 +40,9 @@ export async function writeRollups(sql: Sql, changes: FactChange[]): Promise<voi
   const slots = (['cell', 'hours', 'hour'] as const).map((part) => rows.map((row) => row[part]))
   const { rows: stored } = await sql.query<Record<Family, string | null>>(READ, slots)
   const columns = FAMILIES.map((family) =>
-    rows.map(({ difference }, index) => applied(difference[family], stored[index]?.[family] ?? '{}')),
+    rows.map(({ difference }, index) =>
+      applied(difference[family], stored[index]?.[family] ?? '{}'),
+    ),
   )
   await sql.query(WRITE, [...slots, ...columns.map(asLines)])
 }
