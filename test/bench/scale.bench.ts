@@ -9,7 +9,6 @@ import { timeLiveWork } from './scale/live-work.js'
 import { overload } from './scale/overload.js'
 import { timePages } from './scale/pages.js'
 import { timeRequests } from './scale/requests.js'
-import { soak } from './scale/soak.js'
 import { startBenchServer, timeRestart } from './scale/start.js'
 
 const PARTS = {
@@ -18,7 +17,6 @@ const PARTS = {
   pages: timePages,
   commands: timeCommands,
   live: timeLiveWork,
-  soak,
   overload,
 }
 

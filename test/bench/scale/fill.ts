@@ -6,8 +6,8 @@ const LARGEST_BACKLOG = 20_000
 const CATEGORIES = ['Wrong policy', 'Invented fact', 'Cut short', 'Wrong tool', 'Rude', 'Off topic']
 const VARIANTS = ['baseline', 'short']
 
-export async function sendTraffic(app, answers, withTrace = (trace) => trace) {
-  await app.call('POST', '/traces', { traces: answers.map(({ trace }) => withTrace(trace)) })
+async function sendTraffic(app, answers) {
+  await app.call('POST', '/traces', { traces: answers.map(({ trace }) => withVariant(trace)) })
   const events = answers.flatMap((answer) => answer.events)
   if (events.length > 0) await app.call('POST', '/events', { events })
 }
@@ -40,7 +40,7 @@ export async function fill(app, count, end) {
   const batches = batchesOf(traffic(count, end), TRACES_A_REQUEST)
   async function sendAll() {
     for (const batch of batches) {
-      await sendTraffic(app, batch, withVariant)
+      await sendTraffic(app, batch)
       while ((await app.api('GET', '/readyz')).body.backlog > LARGEST_BACKLOG) await pause(100)
     }
   }

@@ -7,8 +7,8 @@ const admin = { email: 'admin@example.com', password: 'a long benchmark password
 /** Node gives back the memory that starting took after about half a minute. */
 const IDLE_MS = 60_000
 
-export async function startBenchServer(env) {
-  const server = await startServerProcess(builtServer, {
+export async function startBenchServer(env, args = builtServer) {
+  const server = await startServerProcess(args, {
     ...env,
     TELLBACK_INIT_EMAIL: admin.email,
     TELLBACK_INIT_PASSWORD: admin.password,
