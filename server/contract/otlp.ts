@@ -34,6 +34,8 @@ export const spansView = z.object({
       startMs: z.number(),
       endMs: z.number(),
       error: z.string().optional(),
+      /** Its history is left out of so long a reply. `?spanId=` gives the span whole. */
+      abridged: z.boolean().optional(),
       attributes,
       events: z.array(z.object({ name: z.string(), attributes })),
     }),

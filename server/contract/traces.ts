@@ -117,6 +117,8 @@ const traceDetails = z
     reasoning: z.string(),
     /** The instrumentation dropped some of the messages. */
     truncated: z.boolean(),
+    /** It passed a limit on a trace's size, so some of its steps are missing. */
+    overLimit: z.boolean(),
   })
   .partial()
 export type TraceDetails = z.output<typeof traceDetails>

@@ -1,10 +1,11 @@
 import type { Sql } from '../../platform/database/types.js'
-import { releaseAttachments } from '../traces/index.js'
+import { releaseAttachments, releasePieces } from '../traces/index.js'
 
 /** Every table that holds something of a trace, with the column that names it. */
 export const TRACE_TABLES = [
   { name: 'traces', table: 'Trace', column: 'key' },
   { name: 'messages', table: 'Message', column: 'scopeKey' },
+  // `SpanPiece` is shared by a conversation's batches, and is released with them.
   { name: 'spanBatches', table: 'SpanBatch', column: 'traceKey' },
   { name: null, table: 'AttachmentUse', column: 'traceKey' },
   { name: null, table: 'TraceAlias', column: 'traceKey' },
@@ -43,6 +44,7 @@ export function countTraceRows(sql: Sql, keys: string[]): Promise<Counts> {
 export async function deleteTraceRows(sql: Sql, keys: string[]): Promise<Counts> {
   await clearJobErrors(sql, keys)
   await releaseAttachments(sql, keys)
+  await releasePieces(sql, keys)
   return tally(sql, keys, (rows) => `DELETE FROM ${rows} RETURNING 1`)
 }
 

@@ -3,6 +3,7 @@ import { message } from '../../contract/messages.js'
 import { traceView } from '../../contract/traces.js'
 import type { Models } from '../../platform/database/types.js'
 import { earlierTurns } from './earlier-turns.js'
+import { detailsWithTools, readHistories } from './read-histories.js'
 
 /** A copy that outlives replacement. Messages never change, so their keys are enough. */
 export const pinnedTrace = traceView
@@ -26,11 +27,12 @@ export type PinnedTrace = z.infer<typeof pinnedTrace>
 
 export async function pinTraces(models: Models, keys: string[]): Promise<Map<string, PinnedTrace>> {
   const traces = await models.trace.findMany({ where: { key: { in: keys } } })
+  const chains = await readHistories(models, traces.map(({ toolsKey }) => toolsKey))
   const pins = new Map<string, PinnedTrace>()
   for (const trace of traces) {
     pins.set(
       trace.key,
-      pinnedTrace.parse({ ...trace, earlierTurns: await earlierTurns(models, trace) }),
+      pinnedTrace.parse({ ...trace, details: detailsWithTools(trace, chains), earlierTurns: await earlierTurns(models, trace) }),
     )
   }
   return pins

@@ -4,7 +4,7 @@ import type { Models } from '../../platform/database/types.js'
 interface Link {
   key: string
   parentKey: string | null
-  body: Message
+  body: Message | Message[]
 }
 
 /** For each key, the chain of messages that ends there, oldest first. */
@@ -27,9 +27,18 @@ export async function readHistories(
   const links = new Map<string | null, Link>(rows.map((link) => [link.key, link]))
 
   const chainTo = (end: string): Message[] => {
-    const messages: Message[] = []
-    for (let link = links.get(end); link; link = links.get(link.parentKey)) messages.push(link.body)
-    return messages.toReversed()
+    const bodies: Link['body'][] = []
+    for (let link = links.get(end); link; link = links.get(link.parentKey)) bodies.push(link.body)
+    return bodies.toReversed().flat()
   }
   return new Map(ends.map((end) => [end, chainTo(end)]))
+}
+
+/** A trace's details, with the tool definitions that are stored apart from it. */
+export function detailsWithTools(
+  { details, toolsKey }: { details: unknown; toolsKey: string | null },
+  chains: Map<string, Message[]>,
+): unknown {
+  const tools = chains.get(toolsKey ?? '')?.[0]?.content
+  return tools ? Object.assign({ tools }, details) : details
 }

@@ -11,6 +11,8 @@ import { tokenCounter } from './turn-tokens.js'
 export const PRODUCTION = 'production'
 export const SAMPLE_PERIOD_MS = 7 * 86_400_000
 export const NO_START = new Date(0)
+/** Shorter tool definitions cost less in each trace than in a row of their own. */
+const LONG_TOOLS = 512
 
 /** Rows as JSON text by key: a later copy replaces an earlier one, and the size is known. */
 export interface Rows {
@@ -31,7 +33,7 @@ export function rowBuilder(secrets: Secrets) {
       const scopeKey = conversationKey ?? traceKeyOf(projectId, first.id)
       const system: Message[] = systemPrompt ? [{ role: 'system', content: systemPrompt }] : []
       const [systemKey] = addChain(rows, scopeKey, system)
-      const historyKeys = addChain(rows, scopeKey, chat.slice(0, last.historyLength))
+      const historyKeys = addChain(rows, scopeKey, chat.slice(0, last.historyLength), new Set(turns.map((turn) => turn.historyLength)))
       const tokensOf = tokenCounter(draft)
 
       for (const [index, turn] of turns.entries()) {
@@ -40,6 +42,7 @@ export function rowBuilder(secrets: Secrets) {
         const key = traceKeyOf(projectId, turn.id)
         const segments = turn.segments ?? {}
         const details = detailsOf(turn)
+        const toolsKey = moveTools(rows, scopeKey, details)
         const row = {
           key,
           projectId,
@@ -58,6 +61,7 @@ export function rowBuilder(secrets: Secrets) {
           receivedAt: now,
           userHash: turn.userId ? userHashOf(secrets, projectId, turn.userId) : turn.userHash,
           systemKey,
+          toolsKey,
           historyKey: historyKeys[turn.historyLength - 1],
           question: turn.question,
           answer: turn.answer,
@@ -82,17 +86,34 @@ export function rowBuilder(secrets: Secrets) {
   }
 }
 
-/** Each key covers all that came before it, so a repeated history gives the same rows again. */
-function addChain(rows: Rows, scopeKey: string, messages: Message[]): string[] {
+/**
+ * Each key covers all that came before it, so a repeated history gives the same rows again. A row
+ * holds one turn's messages. One also ends at each of `lengths`, so that a trace can point there.
+ */
+function addChain(rows: Rows, scopeKey: string, messages: Message[], lengths?: Set<number>) {
+  let key: string | undefined
   let parentKey: string | undefined
-  return messages.map((message) => {
+  let bodies: string[] = []
+  return messages.map((message, index) => {
     const body = JSON.stringify(message)
-    const key = rowKey(`${parentKey ?? scopeKey}${body}`)
+    key = rowKey(`${key ?? scopeKey}${body}`)
+    bodies.push(body)
+    const next = messages[index + 1]
+    if (next && next.role !== 'user' && !lengths?.has(index + 1)) return key
     const links = JSON.stringify({ key, parentKey, scopeKey })
-    rows.messages.set(key, `${links.slice(0, -1)},"body":${body}}`)
+    rows.messages.set(key, `${links.slice(0, -1)},"body":[${bodies.join(',')}]}`)
     parentKey = key
+    bodies = []
     return key
   })
+}
+
+/** Every turn is offered the same tools, so they are stored as the system prompt is. */
+function moveTools(rows: Rows, scopeKey: string, details: TraceDetails): string | undefined {
+  const { tools } = details
+  if (!tools || tools.length < LONG_TOOLS) return undefined
+  delete details.tools
+  return addChain(rows, scopeKey, [{ role: 'system', content: tools }])[0]
 }
 
 function detailsOf({ details, promptVersion }: TurnDraft): TraceDetails {

@@ -24,6 +24,7 @@ const REPLACED = [
   'userHash',
   'systemKey',
   'historyKey',
+  'toolsKey',
   'question',
   'answer',
   'steps',
@@ -110,11 +111,23 @@ async function writeRows(sql: Sql, parts: Rows[], now: Date): Promise<void> {
   )
 }
 
+/** Most of a turn's messages came with the turn before, and a key is cheaper to send than its text. */
+async function leaveOutHeld(sql: Sql, messages: Rows['messages']): Promise<void> {
+  if (messages.size === 0) return
+  const { rows } = await sql.query<{ keys: string[] | null }>(
+    'SELECT json_agg(key) AS keys FROM "Message" WHERE key = ANY($1::uuid[])',
+    [[...messages.keys()]],
+  )
+  for (const key of rows[0]?.keys ?? []) messages.delete(key)
+}
+
 /** Writes drafts that are already masked, in the caller's transaction. */
 export function traceWriter({ clock, secrets }: Context) {
   const buildRows = rowBuilder(secrets)
   return async (sql: Sql, projectId: number, drafts: ChatDraft[]): Promise<void> => {
-    await writeRows(sql, [buildRows(projectId, drafts, clock.now())], clock.now())
+    const rows = buildRows(projectId, drafts, clock.now())
+    await leaveOutHeld(sql, rows.messages)
+    await writeRows(sql, [rows], clock.now())
     await storeAttachments(
       sql,
       projectId,

@@ -1,13 +1,13 @@
 import type { Step, TraceDetails } from '../../../contract/traces.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { WITHOUT_TEXT } from '../../events/index.js'
-import { detailsWithoutText, releaseAttachments, stepWithoutText } from '../../traces/index.js'
+import { detailsWithoutText, releaseAttachments, releasePieces, stepWithoutText } from '../../traces/index.js'
 import { clearJobErrors } from '../trace-tables.js'
 
 const BLANK_TRACES = `
   WITH blanked AS (
     UPDATE "Trace" trace SET text = 'expired', question = NULL, answer = NULL, "systemKey" = NULL,
-      "historyKey" = NULL, steps = bare.steps, details = bare.details
+      "historyKey" = NULL, "toolsKey" = NULL, steps = bare.steps, details = bare.details
     FROM jsonb_to_recordset($2::jsonb) AS bare(key uuid, steps jsonb, details jsonb)
     WHERE trace.key = ANY($1::uuid[]) AND trace.key = bare.key
     RETURNING trace.key
@@ -26,7 +26,7 @@ const BLANK_UNDONE_LABELS = `
 
 const DELETE_UNREACHED_MESSAGES = `
   WITH RECURSIVE reached(key) AS (
-    SELECT unnest(ARRAY["systemKey", "historyKey"]) FROM "Trace"
+    SELECT unnest(ARRAY["systemKey", "historyKey", "toolsKey"]) FROM "Trace"
     WHERE "conversationKey" = ANY($1::uuid[]) OR key = ANY($1::uuid[])
     UNION
     SELECT unnest(ARRAY[pinned->>'systemKey', pinned->>'historyKey'])::uuid FROM "LabelRevision"
@@ -58,6 +58,7 @@ export async function removeText(sql: Sql, keys: string[]): Promise<void> {
     steps: steps.map(stepWithoutText),
     details: detailsWithoutText(details),
   }))
+  await releasePieces(sql, keys)
   await sql.query(BLANK_TRACES, [keys, JSON.stringify(bare)])
   await sql.query(BLANK_UNDONE_LABELS, [keys])
   // A trace that joined its conversation late has its messages under its own key.

@@ -12,20 +12,24 @@ import { writeScores } from '../scores.js'
 import { maskStrings, withoutText } from '../screen.js'
 import { traceWriter } from '../store-traces.js'
 import { chosenCallsSection, readReports } from './answering-calls.js'
-import { parseParts } from './batch.js'
-import { withholdEarlierParts, type StoredBatch } from './leftovers.js'
+import { withholdEarlierParts } from './leftovers.js'
 import { mappingSection } from './mapping.js'
 import { identify, normalize } from './normalize/index.js'
+import { batchReader, readStoredBatches } from './stored-batches.js'
 import type { AttributeMapping, StoredPart } from './span.js'
 
-const BYTES_A_RUN = 4 * MEBIBYTE
+const BYTES_A_RUN = 8 * MEBIBYTE
+/** The last calls of a long run hold its conversation, so the earlier ones are read without theirs. */
+const READING = { historyBytes: 4 * MEBIBYTE, order: 'digest' } as const
 
 interface Pending {
   key: string
   projectId: number
   traceId: string
-  /** Null when it must wait for the next run. */
-  batches: StoredBatch[] | null
+  /** False when it must wait for the next run. */
+  isReady: boolean
+  /** Only some of its batches are without text. */
+  isPartlyWithheld: boolean
   /** The trace as last written. */
   old: {
     text: TextState
@@ -36,19 +40,15 @@ interface Pending {
 }
 
 const PENDING = `
-  SELECT key, "projectId", "traceId",
-    CASE WHEN sum(bytes) OVER (ORDER BY key) - bytes < ${BYTES_A_RUN} THEN (
-      SELECT json_agg(batch) FROM (
-        SELECT "traceKey", digest, withheld, parts FROM "SpanBatch" WHERE "traceKey" = due.key
-        ORDER BY digest
-      ) batch
-    ) END AS batches,
+  SELECT key, "projectId", "traceId", "isPartlyWithheld",
+    sum(bytes) OVER (ORDER BY key) - bytes < ${BYTES_A_RUN} AS "isReady",
     (SELECT to_json(old) FROM (
       SELECT text, "hasModelStep", "conversationKey", "receivedAt" FROM "Trace" WHERE key = due.key
     ) old) AS old
   FROM unnest($1::uuid[]) due(key), LATERAL (
     SELECT min("projectId") AS "projectId", min("traceId") AS "traceId",
-      sum(octet_length(parts)) AS bytes
+      bool_or(withheld) AND NOT bool_and(withheld) AS "isPartlyWithheld",
+      sum(coalesce(bytes, octet_length(parts))) + least(sum("historyBytes"), ${READING.historyBytes}) AS bytes
     FROM "SpanBatch" WHERE "traceKey" = due.key
   ) held
   WHERE bytes IS NOT NULL`
@@ -61,19 +61,29 @@ export function normalizeJob(context: Context): JobHandler<string> {
   async function rebuild(sql: Sql, projectId: number, traces: Pending[]): Promise<void> {
     const mapping = await readSettings(sql, mappingSection, projectId)
     const { chosenCalls } = await readSettings(sql, chosenCallsSection, projectId)
-    const reports = await readReports(
-      sql,
-      traces.map(({ key }) => key),
-    )
+    const keys = traces.map(({ key }) => key)
+    const reports = await readReports(sql, keys)
+    const stored = await readStoredBatches(sql, keys, READING)
+    const unpack = await batchReader(sql, [...stored.values()])
     const drafts: ChatDraft[] = []
     const scores: ScoreInput[] = []
     const aliases = new Map<string, string[]>()
-    for (const { key, traceId, batches, old } of traces) {
-      if (!batches) continue
-      const withheld = batches.some((batch) => batch.withheld)
-      if (withheld) await withholdEarlierParts(sql, batches)
-      const parts = batches.flatMap((batch) => parseParts(batch.parts)).map(remapper(mapping))
-      const made = normalize(traceId, parts, { chosenCalls, reported: reports.get(key) })
+    for (const { key, traceId, old } of traces) {
+      const trace = stored.get(key)
+      if (!trace) continue
+      const withheld = trace.batches.some((batch) => batch.withheld)
+      const hints = {
+        chosenCalls,
+        reported: reports.get(key),
+        overLimit: trace.batches.some((batch) => batch.overLimit),
+      }
+      let parts = unpack(trace).map(remapper(mapping))
+      let made = normalize(traceId, parts, hints)
+      // Where much work followed the answer, its call is not among the last.
+      if (trace.abridged.delete(made.answeringSpanId ?? '')) {
+        parts = (await batchReader(sql, [trace]))(trace).map(remapper(mapping))
+        made = normalize(traceId, parts, hints)
+      }
       scores.push(...made.scores.map((score) => (withheld ? { ...score, comment: null } : score)))
       if (!parts.some(({ spans }) => spans.length > 0) || !mayReplace(old, made.draft)) continue
       aliases.set(
@@ -89,7 +99,8 @@ export function normalizeJob(context: Context): JobHandler<string> {
 
   return async (sql, traceKeys) => {
     const { rows } = await sql.query<Pending>(PENDING, [[...new Set(traceKeys)]])
-    const ready = rows.filter(({ batches }) => batches)
+    const ready = rows.filter(({ isReady }) => isReady)
+    await withholdEarlierParts(sql, ready.flatMap(({ key, isPartlyWithheld }) => (isPartlyWithheld ? key : [])))
     for (const projectId of new Set(ready.map((trace) => trace.projectId))) {
       await rebuild(
         sql,
@@ -98,7 +109,7 @@ export function normalizeJob(context: Context): JobHandler<string> {
       )
     }
     await keepExpiry(sql, ready)
-    const waiting = rows.flatMap(({ key, batches }) => (batches ? [] : key))
+    const waiting = rows.flatMap(({ key, isReady }) => (isReady ? [] : key))
     await enqueue(sql, 'normalize', waiting, clock.now())
     return jobs.wake
   }

@@ -1,4 +1,3 @@
-import { rowKey } from '../../../platform/database/row-key.js'
 import { MEBIBYTE, parseJsonBody } from '../../../platform/http/json-body.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import type { Secrets } from '../../../platform/secrets.js'
@@ -7,6 +6,7 @@ import type { Attachments } from '../attachments/lift.js'
 import type { Holder } from '../attachments/store.js'
 import { conversationKeyOf, traceKeyOf, userHashOf } from '../keys.js'
 import { maskStrings, screenText, type Screen } from '../screen.js'
+import { packBatch } from './batch.js'
 import { identify } from './normalize/identify.js'
 import { decodeProtobuf } from './protobuf.js'
 import { readRequest } from './request.js'
@@ -45,7 +45,7 @@ export function readBatches(secrets: Secrets, screen: Screen, sent: Sent) {
     const batch = batchOf(sent, secrets, screen, traceId, parts, attachments)
     holders.push({ id: traceId, attachments })
     batches.push(batch)
-    bytes += batch.parts.length
+    bytes += batch.bytes + batch.historyBytes
     if (bytes > MOST_STORED_MIB * MEBIBYTE) {
       const detail = `With its resource on each trace, the request is over ${MOST_STORED_MIB} MiB`
       throw new HttpProblem(413, 'too_large', detail)
@@ -85,10 +85,9 @@ function batchOf(
     }),
   )
   const conversationId = stored.find((part) => part.conversationId)?.conversationId
-  const parts = JSON.stringify(stored)
   return {
     traceKey: traceKeyOf(projectId, traceId),
-    digest: rowKey(parts),
+    ...packBatch(stored),
     projectId,
     traceId,
     conversationId,
@@ -96,6 +95,5 @@ function batchOf(
     userHash: stored.find((part) => part.userHash)?.userHash,
     size: sent.reduce((sum, { spans, logs }) => sum + spans.length + logs.length, 0),
     withheld,
-    parts,
   }
 }

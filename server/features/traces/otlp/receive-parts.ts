@@ -11,7 +11,7 @@ import { storeBatches, type Delivery } from './store-batches.js'
 export function partReceiver(context: Context, screenFor: ScreenFor) {
   const { db, clock, jobs, secrets, settings } = context
   const commit = groupCommit<Delivery>(async (deliveries) => {
-    await storeBatches(db.pool, deliveries, clock.now())
+    await storeBatches(db, deliveries, clock.now())
     jobs.wake()
   })
 

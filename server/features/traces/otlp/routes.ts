@@ -57,10 +57,11 @@ export function otlpRoutes(context: Context, screenFor: ScreenFor): Route[] {
       summary: "Read a trace's masked spans and log records, with every attribute",
       rule: READ,
       params: z.object({ id: traceId }),
+      query: z.object({ spanId: z.string().max(64).optional() }),
       reply: spansView,
       audit: traceOpened,
-      handle: ({ caller, params }) =>
-        readSpans(context.db.prisma, traceKeyOf(caller.projectId, params.id)),
+      handle: ({ caller, params, query }) =>
+        readSpans(context.db, traceKeyOf(caller.projectId, params.id), query.spanId),
     }),
     route({
       method: 'post',

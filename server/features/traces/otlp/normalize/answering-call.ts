@@ -16,6 +16,8 @@ export interface Hints {
   reported?: { question?: string; answer?: string }
   /** The call that a lead picked, by the id of its shape. */
   chosenCalls?: Record<string, string>
+  /** Some of its spans were not stored. */
+  overLimit?: boolean
 }
 
 export interface Answering {

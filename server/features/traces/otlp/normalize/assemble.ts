@@ -23,6 +23,7 @@ export interface Normalized {
   /** Has no turn while the parts hold neither a span nor a message. */
   draft: ChatDraft
   scores: ScoreInput[]
+  answeringSpanId?: string
 }
 
 /** Makes one turn of all that arrived for a trace, in any order and with repeats. */
@@ -45,12 +46,13 @@ export function normalize(traceId: string, parts: StoredPart[], hints: Hints = {
   // Read first, so that the context length is never an estimate.
   const request = requestDetails(nodes, answering)
   const tokens = countTokens(nodes, calls)
+  const { steps, isCut } = buildSteps(nodes, { startMs, answering, answer, sinceQuestion })
   const turn: TurnDraft = {
     id: traceId,
     historyLength: history.length,
     question,
     answer,
-    steps: buildSteps(nodes, { startMs, answering, answer, sinceQuestion }),
+    steps,
     startedAt: startMs > 0 ? new Date(startMs) : null,
     latencyMs,
     userHash,
@@ -65,6 +67,7 @@ export function normalize(traceId: string, parts: StoredPart[], hints: Hints = {
       rootInput: app.input,
       rootOutput: app.output,
       truncated: truncated || undefined,
+      overLimit: hints.overLimit || isCut || undefined,
       prompt,
       // The message of a call that may be the wrong one is no surer than its reply.
       questionFrom: questionFrom === 'call' && from === 'guess' ? from : questionFrom,
@@ -75,7 +78,7 @@ export function normalize(traceId: string, parts: StoredPart[], hints: Hints = {
   }
   const turns = nodes.length > 0 ? [turn] : []
   const draft: ChatDraft = { source: 'backend', conversationId, systemPrompt, chat: history, turns }
-  return { draft, scores: readScores(traceId, parts) }
+  return { draft, scores: readScores(traceId, parts), answeringSpanId: answering?.span.spanId }
 }
 
 /** How long the user waited. Work that began after the root had ended does not count. */

@@ -18,7 +18,7 @@ interface Turn {
 }
 
 /** One step a span, and one for each tool call that only the messages tell of. */
-export function buildSteps(nodes: SpanNode[], turn: Turn): Step[] {
+export function buildSteps(nodes: SpanNode[], turn: Turn): { steps: Step[]; isCut: boolean } {
   const steps = new Map<SpanNode | undefined, Step>()
   const agents = agentsOf(nodes)
   for (const node of nodes) {
@@ -50,7 +50,9 @@ export function buildSteps(nodes: SpanNode[], turn: Turn): Step[] {
   })
   const kept = all.length > MOST_STEPS ? all.filter(({ kind }) => kind !== 'other') : all
   kept.sort((one, other) => (one.startMs ?? 0) - (other.startMs ?? 0))
-  return kept.slice(0, MOST_STEPS).map(withoutUnknowns)
+  // The middle goes, as the end leads to the answer.
+  const cut = kept.splice(MOST_STEPS / 2, Math.max(0, kept.length - MOST_STEPS))
+  return { steps: kept.map(withoutUnknowns), isCut: cut.length > 0 }
 }
 
 function contentOf(node: SpanNode, turn: Turn): Step {

@@ -1,0 +1,92 @@
+// `SpanPiece`: a piece lives while a batch of its conversation leads to it.
+import type { Sql } from '../../../platform/database/types.js'
+import { expand } from './batch.js'
+import type { Pieces } from './pack.js'
+
+const SCOPE = 'coalesce("conversationKey", "traceKey")'
+const LOCK = `hashtext('span-pieces')`
+
+/** A piece that this transaction finds stored stays until it ends. */
+export async function keepPieces(sql: Sql): Promise<void> {
+  await sql.query(`SELECT pg_advisory_xact_lock_shared(${LOCK})`)
+}
+
+export interface Wanted {
+  scopeKey: string
+  refs: string[]
+}
+
+function columnsOf(wanted: Wanted[]): [string[], string[]] {
+  const byScope = new Map<string, Set<string>>()
+  for (const { scopeKey, refs } of wanted) {
+    const keys = byScope.get(scopeKey) ?? new Set()
+    for (const key of refs) keys.add(key)
+    byScope.set(scopeKey, keys)
+  }
+  return [
+    [...byScope].flatMap(([scopeKey, keys]) => Array.from(keys, () => scopeKey)),
+    [...byScope.values()].flatMap((keys) => [...keys]),
+  ]
+}
+
+const pieceAt = (place: string, columns: string) => `LATERAL (
+  SELECT ${columns} FROM "SpanPiece" WHERE "scopeKey" = ${place}.scope AND key = ${place}.key LIMIT 1)`
+
+/** Those that are stored, each as its scope and its key joined. */
+export async function findPieces(sql: Sql, wanted: Wanted[]): Promise<Set<string>> {
+  const columns = columnsOf(wanted)
+  if (columns[0].length === 0) return new Set()
+  const { rows } = await sql.query<{ found: string[] | null }>(
+    `SELECT json_agg(scope::text || key) AS found
+     FROM unnest($1::uuid[], $2::bigint[]) wanted(scope, key), ${pieceAt('wanted', '1')} piece`,
+    columns,
+  )
+  return new Set(rows[0]?.found)
+}
+
+const reachedFrom = (start: string) => `
+  WITH RECURSIVE reached(scope, key) AS (
+    ${start}
+    UNION
+    SELECT scope, unnest(refs) FROM reached, ${pieceAt('reached', 'refs')} piece
+  )`
+
+/** These pieces and all that they lead to, by scope. */
+export async function readPieces(sql: Sql, wanted: Wanted[]): Promise<Map<string, Pieces>> {
+  const columns = columnsOf(wanted)
+  const scopes = new Map<string, Pieces>()
+  if (columns[0].length === 0) return scopes
+  const { rows } = await sql.query<{ scope: string; key: string; refs: string[]; packed: string }>(
+    `${reachedFrom('SELECT * FROM unnest($1::uuid[], $2::bigint[])')}
+     SELECT scope, key::text, to_json(refs::text[]) AS refs, encode(packed, 'base64') AS packed
+     FROM reached, ${pieceAt('reached', 'refs, packed')} piece`,
+    columns,
+  )
+  for (const { scope, key, refs, packed } of rows) {
+    const pieces: Pieces = scopes.get(scope) ?? new Map()
+    pieces.set(key, { refs: refs ?? [], text: packed ? expand(Buffer.from(packed, 'base64')) : '' })
+    scopes.set(scope, pieces)
+  }
+  return scopes
+}
+
+const DELETE_UNREACHED = `
+  ${reachedFrom(`SELECT ${SCOPE}, unnest(refs) FROM "SpanBatch"
+    WHERE "conversationKey" = ANY($1::uuid[]) OR "traceKey" = ANY($1::uuid[])`)}
+  DELETE FROM "SpanPiece"
+  WHERE "scopeKey" = ANY($1::uuid[]) AND ("scopeKey", key) NOT IN (TABLE reached)`
+
+/**
+ * Deletes the pieces that only these traces' batches use, for a transaction that goes on to delete
+ * the batches or to take their text out.
+ */
+export async function releasePieces(sql: Sql, traceKeys: string[]): Promise<void> {
+  if (traceKeys.length === 0) return
+  await sql.query(`SELECT pg_advisory_xact_lock(${LOCK})`)
+  const { rows } = await sql.query<{ scope: string }>(
+    `UPDATE "SpanBatch" SET refs = NULL WHERE "traceKey" = ANY($1::uuid[]) AND refs IS NOT NULL
+     RETURNING ${SCOPE} AS scope`,
+    [traceKeys],
+  )
+  if (rows.length > 0) await sql.query(DELETE_UNREACHED, [[...new Set(rows.map((row) => row.scope))]])
+}

@@ -1,0 +1,62 @@
+import type { Sql } from '../../../platform/database/types.js'
+import { openPacked, openPlain } from './batch.js'
+import type { PackedPart } from './pack.js'
+import { readPieces } from './pieces.js'
+import type { StoredPart } from './span.js'
+import { refsOf, spansPast, unpackParts } from './unpack.js'
+
+export interface StoredBatch {
+  traceKey: string
+  digest: string
+  scopeKey: string
+  withheld: boolean
+  overLimit: boolean
+  parts: PackedPart[]
+}
+
+export interface StoredTrace {
+  batches: StoredBatch[]
+  /** The ids of the spans that are read without their histories. */
+  abridged: Set<string>
+}
+
+type Row = Omit<StoredBatch, 'parts'> & { parts: string | null; packed: string }
+
+/** Each trace's batches, with as many of its histories chosen as fit in `historyBytes`. */
+export async function readStoredBatches(
+  sql: Sql,
+  traceKeys: string[],
+  { historyBytes, order }: { historyBytes: number; order: 'digest' | '"receivedAt", digest' },
+): Promise<Map<string, StoredTrace>> {
+  const { rows } = await sql.query<Row>(
+    `SELECT batch.* FROM unnest($1::uuid[]) wanted(key), LATERAL (
+       SELECT "traceKey", digest, coalesce("conversationKey", "traceKey") AS "scopeKey", withheld,
+         "overLimit", parts, encode(packed, 'base64') AS packed
+       FROM "SpanBatch" WHERE "traceKey" = wanted.key ORDER BY ${order}) batch`,
+    [traceKeys],
+  )
+  const traces = new Map<string, StoredTrace>()
+  for (const { parts, packed, ...row } of rows) {
+    const trace: StoredTrace = traces.get(row.traceKey) ?? { batches: [], abridged: new Set() }
+    const opened = parts === null ? openPacked(Buffer.from(packed, 'base64')) : openPlain(parts)
+    trace.batches.push({ ...row, parts: opened })
+    traces.set(row.traceKey, trace)
+  }
+  for (const trace of traces.values()) {
+    const parts = trace.batches.flatMap((batch) => batch.parts)
+    trace.abridged = spansPast(historyBytes, parts)
+  }
+  return traces
+}
+
+/** Fetches what these traces' batches refer to, and gives a function that unpacks one of them. */
+export async function batchReader(sql: Sql, traces: StoredTrace[]) {
+  const wanted = traces.flatMap(({ batches, abridged }) =>
+    batches.map(({ scopeKey, parts }) => ({ scopeKey, refs: refsOf(parts, abridged) })),
+  )
+  const scopes = await readPieces(sql, wanted)
+  return ({ batches, abridged }: StoredTrace): StoredPart[] =>
+    batches.flatMap(({ parts, scopeKey }) =>
+      unpackParts(parts, scopes.get(scopeKey) ?? new Map(), abridged),
+    )
+}
