@@ -38,7 +38,7 @@ export function detailsView(trace: TraceView): TemplateResult {
   const marked = (amount: string | null) =>
     amount && tokens.estimated ? traceStrings.estimated(amount) : amount
   return html`${details.overLimit ? html`<p class="notice">${strings.overLimit}</p>` : ''}
-${details.error && html`<p class="notice danger mono">${details.error}</p>`}
+  ${details.error && html`<p class="notice danger mono">${details.error}</p>`}
   ${factList([
     [browseStrings.model, model && link(tracesAddress({ model }), model)],
     [facts.requestedModel, details.requestedModel !== model && details.requestedModel],

@@ -27,12 +27,19 @@ export type PinnedTrace = z.infer<typeof pinnedTrace>
 
 export async function pinTraces(models: Models, keys: string[]): Promise<Map<string, PinnedTrace>> {
   const traces = await models.trace.findMany({ where: { key: { in: keys } } })
-  const chains = await readHistories(models, traces.map(({ toolsKey }) => toolsKey))
+  const chains = await readHistories(
+    models,
+    traces.map(({ toolsKey }) => toolsKey),
+  )
   const pins = new Map<string, PinnedTrace>()
   for (const trace of traces) {
     pins.set(
       trace.key,
-      pinnedTrace.parse({ ...trace, details: detailsWithTools(trace, chains), earlierTurns: await earlierTurns(models, trace) }),
+      pinnedTrace.parse({
+        ...trace,
+        details: detailsWithTools(trace, chains),
+        earlierTurns: await earlierTurns(models, trace),
+      }),
     )
   }
   return pins

@@ -33,7 +33,12 @@ export function rowBuilder(secrets: Secrets) {
       const scopeKey = conversationKey ?? traceKeyOf(projectId, first.id)
       const system: Message[] = systemPrompt ? [{ role: 'system', content: systemPrompt }] : []
       const [systemKey] = addChain(rows, scopeKey, system)
-      const historyKeys = addChain(rows, scopeKey, chat.slice(0, last.historyLength), new Set(turns.map((turn) => turn.historyLength)))
+      const historyKeys = addChain(
+        rows,
+        scopeKey,
+        chat.slice(0, last.historyLength),
+        new Set(turns.map((turn) => turn.historyLength)),
+      )
       const tokensOf = tokenCounter(draft)
 
       for (const [index, turn] of turns.entries()) {

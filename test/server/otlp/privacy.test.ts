@@ -25,7 +25,12 @@ async function everythingStored() {
   await app.settle()
   const { spanBatch, trace, message } = app.context.db.prisma
   const traces = await trace.findMany({ omit: { arrival: true } })
-  return JSON.stringify([await spanBatch.findMany({ omit: { packed: true, refs: true } }), await packedText(app), traces, await message.findMany()])
+  return JSON.stringify([
+    await spanBatch.findMany({ omit: { packed: true, refs: true } }),
+    await packedText(app),
+    traces,
+    await message.findMany(),
+  ])
 }
 
 test('strings are masked wherever they are, and the user id is not stored', async () => {

@@ -39,15 +39,19 @@ const partOf = (...spans) => ({
     return { spanId: `${at}`, name: 'chat', startMs: at, endMs: at + 1, attributes, events }
   }),
 })
-const addedBy = (later, earlier) => [...later.pieces.keys()].filter((key) => !earlier.pieces.has(key))
+const addedBy = (later, earlier) =>
+  [...later.pieces.keys()].filter((key) => !earlier.pieces.has(key))
 
-test.each(Object.keys(SHAPES))('a %s history comes back whole, and adds little as it grows', (shape) => {
-  const partsOf = (length) => [partOf({ count: 1, ...SHAPES[shape](historyOf('a', length)) })]
-  const [earlier, later] = [packBatch(partsOf(1500)), packBatch(partsOf(1502))]
-  expect(unpackBatch(later)).toEqual(partsOf(1502))
-  expect(addedBy(later, earlier).length).toBeLessThan(8)
-  expect(later.bytes).toBeLessThan(8000)
-})
+test.each(Object.keys(SHAPES))(
+  'a %s history comes back whole, and adds little as it grows',
+  (shape) => {
+    const partsOf = (length) => [partOf({ count: 1, ...SHAPES[shape](historyOf('a', length)) })]
+    const [earlier, later] = [packBatch(partsOf(1500)), packBatch(partsOf(1502))]
+    expect(unpackBatch(later)).toEqual(partsOf(1502))
+    expect(addedBy(later, earlier).length).toBeLessThan(8)
+    expect(later.bytes).toBeLessThan(8000)
+  },
+)
 
 test('a history that drops its oldest messages still shares the rest', () => {
   const from = (first) => packBatch([partOf(SHAPES.string(historyOf('a', 500, first)))])
@@ -110,7 +114,10 @@ test('text expires with the last trace that repeats it', async () => {
   const ids = await converse('lime')
   const expire = (...some) =>
     inBatchTransaction(app.context.db.pool, (sql) =>
-      removeText(sql, some.map((id) => traceKeyOf(app.projectId, id))),
+      removeText(
+        sql,
+        some.map((id) => traceKeyOf(app.projectId, id)),
+      ),
     )
   await expire(ids[0], ids[2])
   expect(await tablesHolding(app, 'lime-3-said')).toEqual([])
@@ -138,7 +145,9 @@ const timed = (at) => ({
 
 test('a long run is built once a period, and keeps every step and its answer', async () => {
   const id = newTraceId()
-  const spans = Array.from({ length: 70 }, (_, at) => span(id, callOf('kiwi', 4 * at + 1), timed(at)))
+  const spans = Array.from({ length: 70 }, (_, at) =>
+    span(id, callOf('kiwi', 4 * at + 1), timed(at)),
+  )
   for (const one of spans) await post(app, spansBody(one))
   const where = { kind: 'normalize', runAt: { gt: app.clock.now() } }
   expect(await app.context.db.prisma.job.count({ where })).toBe(1)

@@ -1,7 +1,12 @@
 import type { Step, TraceDetails } from '../../../contract/traces.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { WITHOUT_TEXT } from '../../events/index.js'
-import { detailsWithoutText, releaseAttachments, releasePieces, stepWithoutText } from '../../traces/index.js'
+import {
+  detailsWithoutText,
+  releaseAttachments,
+  releasePieces,
+  stepWithoutText,
+} from '../../traces/index.js'
 import { clearJobErrors } from '../trace-tables.js'
 
 const BLANK_TRACES = `

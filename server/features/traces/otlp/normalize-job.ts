@@ -100,7 +100,10 @@ export function normalizeJob(context: Context): JobHandler<string> {
   return async (sql, traceKeys) => {
     const { rows } = await sql.query<Pending>(PENDING, [[...new Set(traceKeys)]])
     const ready = rows.filter(({ isReady }) => isReady)
-    await withholdEarlierParts(sql, ready.flatMap(({ key, isPartlyWithheld }) => (isPartlyWithheld ? key : [])))
+    await withholdEarlierParts(
+      sql,
+      ready.flatMap(({ key, isPartlyWithheld }) => (isPartlyWithheld ? key : [])),
+    )
     for (const projectId of new Set(ready.map((trace) => trace.projectId))) {
       await rebuild(
         sql,

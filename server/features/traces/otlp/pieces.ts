@@ -88,5 +88,6 @@ export async function releasePieces(sql: Sql, traceKeys: string[]): Promise<void
      RETURNING ${SCOPE} AS scope`,
     [traceKeys],
   )
-  if (rows.length > 0) await sql.query(DELETE_UNREACHED, [[...new Set(rows.map((row) => row.scope))]])
+  if (rows.length > 0)
+    await sql.query(DELETE_UNREACHED, [[...new Set(rows.map((row) => row.scope))]])
 }

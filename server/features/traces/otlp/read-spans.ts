@@ -8,7 +8,11 @@ import { batchReader, readStoredBatches, type StoredTrace } from './stored-batch
 const READING = { historyBytes: 32 * MEBIBYTE, order: '"receivedAt", digest' } as const
 
 /** Empty for a trace that did not come by OTLP, or whose text has expired. */
-export async function readSpans(db: Database, traceKey: string, spanId?: string): Promise<SpansView> {
+export async function readSpans(
+  db: Database,
+  traceKey: string,
+  spanId?: string,
+): Promise<SpansView> {
   const { trace, unpack } = await inBatchTransaction(db.pool, async (sql) => {
     await keepPieces(sql)
     const held = (await readStoredBatches(sql, [traceKey], READING)).get(traceKey)

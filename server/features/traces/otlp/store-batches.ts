@@ -176,7 +176,9 @@ function rowPastLimit(batch: Batch) {
 }
 
 function pieceRow(scopeKey: string, key: string, { text, refs }: Piece) {
-  return text ? { scopeKey, key, packed: compress(text).toString('base64') } : { scopeKey, key, refs }
+  return text
+    ? { scopeKey, key, packed: compress(text).toString('base64') }
+    : { scopeKey, key, refs }
 }
 
 /** What is known of each trace already. One part can name the tenant or the user for them all. */

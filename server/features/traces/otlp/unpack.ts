@@ -28,7 +28,9 @@ export function historyLength(cuts: Cut[]): number {
 /** The keys that `unpackParts` starts from. */
 export function refsOf(parts: PackedPart[], abridged = new Set<string>()): string[] {
   const cuts = parts.flatMap(({ spans, logs }) => [
-    ...spans.flatMap((span) => cutsOf(span).filter((cut) => isRead(cut, abridged.has(span.spanId)))),
+    ...spans.flatMap((span) =>
+      cutsOf(span).filter((cut) => isRead(cut, abridged.has(span.spanId))),
+    ),
     ...logs.flatMap(cutsOf),
   ])
   return [...new Set(cuts.flatMap(({ refs }) => refs))]
