@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { sentTime } from './times.js'
 
 const measure = z.object({
   /** The share of shared traces on which the two said the same. */
@@ -22,7 +23,7 @@ export type AgreementReply = z.infer<typeof agreementReply>
 
 export const teamProgressQuery = z.object({
   /** The start of the reader's own day. */
-  since: z.iso.datetime({ offset: true }),
+  since: sentTime,
 })
 
 const annotatorProgress = z.object({

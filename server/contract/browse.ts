@@ -1,11 +1,11 @@
 import * as z from 'zod'
 import { pageQuery, shortName, traceId } from './common.js'
 import { OUTCOMES } from './traces.js'
+import { sentTime } from './times.js'
 
 const SEGMENT_PREFIX = 'segment.'
 
 const value = z.string().max(256)
-const time = z.iso.datetime({ offset: true, error: 'must be an ISO 8601 time with a zone' })
 
 /** Which traces are wanted. All of the given conditions must hold. */
 const traceFilter = z.object({
@@ -27,9 +27,9 @@ const traceFilter = z.object({
   verdict: z.enum(['pass', 'fail', 'unlabelled']).optional(),
   category: z.uuid().optional(),
   conversation: value.trim().optional(),
-  from: time.optional(),
+  from: sentTime.optional(),
   /** Not included. */
-  to: time.optional(),
+  to: sentTime.optional(),
 })
 export type TraceFilter = z.infer<typeof traceFilter>
 

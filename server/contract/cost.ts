@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { plausibleTime } from './times.js'
 import { filterInQuery } from './browse.js'
 import { scopedPeriod } from './monitor.js'
 
@@ -7,6 +8,7 @@ const amount = z.number().min(0, 'must not be negative').max(1_000_000)
 const day = z.iso
   .date('must be a date, such as 2027-01-04, or null for a price from the beginning')
   .refine((text) => text >= '2000', 'must be in the year 2000 or later')
+  .check(plausibleTime)
 
 export const priceKey = z.object({
   model,

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { pageQuery, traceId } from './common.js'
 import { annotator, leftOut, queueFilter } from './queue.js'
+import { sentTime } from './times.js'
 
 export const verdict = z.enum(['pass', 'fail'])
 export type Verdict = z.infer<typeof verdict>
@@ -101,7 +102,7 @@ export const labelPage = z.object({ labels: z.array(label), nextCursor: z.string
 export type LabelPage = z.infer<typeof labelPage>
 
 /** `since` is the start of the annotator's own day. */
-export const progressQuery = z.object({ since: z.iso.datetime({ offset: true }), annotator })
+export const progressQuery = z.object({ since: sentTime, annotator })
 export const progressReply = z.object({ labelled: z.int() })
 export type Progress = z.infer<typeof progressReply>
 

@@ -1,11 +1,10 @@
 import * as z from 'zod'
 import { filterInQuery } from './browse.js'
+import { plausibleTime, sentTime } from './times.js'
 
 const LONGEST_PERIOD_DAYS = 400
 
-const time = z.iso
-  .datetime({ offset: true, error: 'must be an ISO 8601 time with a zone' })
-  .transform((text) => Date.parse(text))
+const time = sentTime.transform((text) => Date.parse(text))
 
 /** Epoch milliseconds. `to` is not included. */
 export interface Period {
@@ -20,7 +19,13 @@ function checkPeriod({ from, to }: Period, context: z.RefinementCtx): void {
   }
 }
 
-const bound = z.union([time, z.iso.date().transform((text) => Date.parse(text))])
+const bound = z.union([
+  time,
+  z.iso
+    .date({ abort: true })
+    .check(plausibleTime)
+    .transform((text) => Date.parse(text)),
+])
 
 // A plus sign that was not escaped in the URL arrives as a space.
 const period = z
@@ -29,7 +34,7 @@ const period = z
   .pipe(
     z.custom<string[]>(
       (parts) => z.tuple([bound, bound]).safeParse(parts).success,
-      'must be start/end in ISO 8601, such as 2027-01-04T00:00:00Z/2027-01-11T00:00:00Z',
+      'must be start/end in ISO 8601, such as 2027-01-04T00:00:00Z/2027-01-11T00:00:00Z, in the years 1970 to 2199',
     ),
   )
   .transform(([from, to]) => ({ from: bound.parse(from), to: bound.parse(to) }))

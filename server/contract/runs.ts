@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { check, toolCall, unable } from './cases.js'
+import { sentTime } from './times.js'
 
 export const MOST_RESULTS = 100_000
 
@@ -68,7 +69,7 @@ export type RunPins = z.output<typeof runPins>
 /** What `tellback run` writes, `tellback gate` reads, and `POST /api/v1/runs` takes. */
 export const runFile = runPins.extend({
   name: name.nullish(),
-  startedAt: z.iso.datetime({ offset: true }).nullish(),
+  startedAt: sentTime.nullish(),
   results: z.array(caseResult).max(MOST_RESULTS).superRefine(checkOnePerCase),
 })
 export type RunFile = z.output<typeof runFile>

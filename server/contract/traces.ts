@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { LONGEST_COMMENT, optionalId, traceId } from './common.js'
 import { jsonText, message, sentMessage } from './messages.js'
 import { signal } from './signals.js'
+import { plausibleTime, sentTime } from './times.js'
 
 const MOST_MESSAGES = 20_000
 
@@ -67,7 +68,7 @@ const sentObject: z.ZodType<object, object> = sentMessage
 const sentMessages = z.array(sentObject).max(MOST_MESSAGES)
 
 const instant = z
-  .union([z.iso.datetime({ offset: true }), z.number().min(1e11).max(1e13)], {
+  .union([sentTime, z.number().min(1e11).check(plausibleTime)], {
     error: 'must be an ISO 8601 time with a zone, or epoch milliseconds',
   })
   .transform((time) => new Date(time))

@@ -17,6 +17,7 @@ import { auditBackup } from './audit-backup.js'
 import type { Counts } from './format.js'
 import { verifyBackup } from './read-backup.js'
 import { BACKUP_PATH, readServerNote, type ServerNote } from './server-note.js'
+import { transactionSnapshot } from './snapshot.js'
 import { writeBackup } from './write-backup.js'
 
 /** `path` changes only once the new backup is on disk and has been read back whole. */
@@ -41,7 +42,7 @@ async function copyDatabase(config: Config, log: Logger, output: Writable) {
   // The engine is opened without migrating: a backup made before an upgrade must keep the old schema.
   async function copyFrom(engine: Engine) {
     try {
-      await writeBackup(engine.pool, config, systemClock.now(), output)
+      await writeBackup(await transactionSnapshot(engine.pool), config, systemClock.now(), output)
       await auditBackup(engine.pool, systemClock.now(), log)
     } finally {
       await engine.close()
@@ -67,8 +68,6 @@ async function askServer({ url, token }: ServerNote, output: Writable) {
   const { statusCode, body } = await request(url + BACKUP_PATH, {
     method: 'POST',
     headers: { authorization: `Bearer ${token}` },
-    // The server answers once it has read the whole database.
-    headersTimeout: 0,
   })
   if (statusCode !== 200) throw new Error(`${url} answered ${statusCode}: ${await body.text()}`)
   await pipeline(body, output)

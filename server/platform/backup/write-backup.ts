@@ -2,38 +2,26 @@ import { createHash } from 'node:crypto'
 import type { Writable } from 'node:stream'
 import { pipeline } from 'node:stream/promises'
 import { constants, createGzip } from 'node:zlib'
-import pg from 'pg'
 import type { Config } from '../config.js'
 import { readApplied } from '../database/migrate.js'
-import type { Sql } from '../database/types.js'
 import { requireStoredSecret } from '../secret-fingerprint.js'
-import { listTables, readSequences, type Table } from './catalogue.js'
-import { FORMAT, FORMAT_VERSION, toLine, type Counts, type Entry, type Row } from './format.js'
+import { readSequences } from './catalogue.js'
+import { FORMAT, FORMAT_VERSION, toLine, type Counts, type Entry } from './format.js'
 import { describeSecret } from './instance-secret.js'
+import type { Snapshot } from './snapshot.js'
 
-const PAGE_ROWS = 200
-/** A row with bytes, such as an image, can take megabytes. */
-const PAGE_ROWS_WITH_BYTES = 4
-const BEGIN_SNAPSHOT = `
-  BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
-  SET LOCAL extra_float_digits = 3;
-  SET LOCAL bytea_output = hex;
-  SET LOCAL idle_in_transaction_session_timeout = 0`
-
-/** Streams the database as it stood at one instant. */
-export async function writeBackup(pool: pg.Pool, config: Config, now: Date, output: Writable) {
-  const connection = await pool.connect()
+/** Streams a snapshot, and closes it. */
+export async function writeBackup(snapshot: Snapshot, config: Config, now: Date, output: Writable) {
   try {
-    await connection.query(BEGIN_SNAPSHOT)
     const gzip = createGzip({ level: constants.Z_BEST_SPEED })
-    await pipeline(sealedLines(connection, config, now), gzip, output)
+    await pipeline(sealedLines(snapshot, config, now), gzip, output)
   } finally {
-    // Dropping the connection ends the snapshot, and any read that a failed output left behind.
-    connection.release(true)
+    await snapshot.close()
   }
 }
 
-async function* sealedLines(sql: Sql, config: Config, now: Date) {
+async function* sealedLines(snapshot: Snapshot, config: Config, now: Date) {
+  const { sql, tables } = snapshot
   const digest = createHash('sha256')
   function digested(entry: Entry): string {
     const text = toLine(entry)
@@ -52,32 +40,16 @@ async function* sealedLines(sql: Sql, config: Config, now: Date) {
     ...secret,
   })
   const counts: Counts = {}
-  for (const table of await listTables(sql)) {
+  for (const table of tables) {
     yield digested({ table: table.name, columns: table.columns.map(({ name }) => name) })
     let count = 0
-    for await (const rows of pagesOf(sql, table)) {
+    for await (const rows of snapshot.pagesOf(table)) {
       count += rows.length
-      for (const row of rows) yield digested(row)
+      if (rows.length > 0) yield rows.map(digested).join('')
     }
     counts[table.name] = count
   }
   // Sequences ignore the snapshot. Read last, they are past every id in it.
   yield digested({ sequences: await readSequences(sql) })
   yield toLine({ counts, sha256: digest.digest('hex') })
-}
-
-async function* pagesOf(sql: Sql, table: Table) {
-  const values = table.columns.map(({ name }) => `${pg.escapeIdentifier(name)}::text`)
-  await sql.query(
-    `DECLARE backup NO SCROLL CURSOR FOR
-     SELECT ${values.join(', ')} FROM ${pg.escapeIdentifier(table.name)}`,
-  )
-  const hasBytes = table.columns.some(({ type }) => type === 'bytea')
-  const pageRows = hasBytes ? PAGE_ROWS_WITH_BYTES : PAGE_ROWS
-  for (;;) {
-    const { rows } = await sql.query<Row>({ text: `FETCH ${pageRows} backup`, rowMode: 'array' })
-    yield rows
-    if (rows.length < pageRows) break
-  }
-  await sql.query('CLOSE backup')
 }

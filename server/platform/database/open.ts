@@ -2,6 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg'
 import pg from 'pg'
 import type { Logger } from 'pino'
 import { PrismaClient } from '../../generated/prisma/client.js'
+import { dropLeftSnapshots } from '../backup/stepwise-snapshot.js'
 import type { Config } from '../config.js'
 import { StartError } from '../start-error.js'
 import { openEmbedded } from './embedded/open.js'
@@ -20,6 +21,7 @@ export function openEngine({ databaseUrl, dataDir }: Location, log: Logger): Pro
 export async function openDatabase(config: Location, log: Logger): Promise<Database> {
   const opened = await openEngine(config, log)
   try {
+    if (opened.engine === 'embedded') await dropLeftSnapshots(opened.pool)
     await migrate(opened.pool)
   } catch (error) {
     await opened.close()

@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import compression from 'compression'
 import express, { type Router } from 'express'
 import helmet from 'helmet'
 import { DIST } from '../dist.js'
@@ -23,6 +24,7 @@ const consoleHeaders = helmet({
 /** The widget for any origin, and the console for every address that is not the API's. */
 export function assets(): Router {
   const router = express.Router()
+  router.use(compression())
   router.get('/widget.js', (_request, response) => {
     response.set({
       'Access-Control-Allow-Origin': '*',

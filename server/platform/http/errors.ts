@@ -1,16 +1,13 @@
 import type { ServerResponse } from 'node:http'
 import type { Logger } from 'pino'
 import { isStorageUnavailable } from '../database/errors.js'
-import { MEBIBYTE } from './json-body.js'
 import { busy, HttpProblem } from './problem.js'
 
 export function asProblem(error: unknown, log: Logger): HttpProblem {
   if (error instanceof HttpProblem) return error
-  // Express and its body parser mark a client's fault with a status.
+  // Express marks a client's fault with a status.
   if (error instanceof Error && 'status' in error && Number(error.status) < 500) {
-    if (!('limit' in error)) return new HttpProblem(Number(error.status), 'invalid', error.message)
-    const limit = `${Number(error.limit) / MEBIBYTE} MiB`
-    return new HttpProblem(413, 'too_large', `The body is over this route's limit of ${limit}`)
+    return new HttpProblem(Number(error.status), 'invalid', error.message)
   }
   log.error({ err: error }, 'request failed')
   if (isStorageUnavailable(error)) return busy('Storage is not available. Try again shortly.')

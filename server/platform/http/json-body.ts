@@ -1,37 +1,11 @@
-import type { IncomingMessage, ServerResponse } from 'node:http'
-import { promisify } from 'node:util'
-import express from 'express'
 import { restoreLongIntegers } from '../../contract/long-integers.js'
-import { busy, HttpProblem } from './problem.js'
+import { HttpProblem } from './problem.js'
 
-export const MEBIBYTE = 1024 * 1024
+export { bodyReader, MEBIBYTE } from './read-body.js'
+
 const DEEPEST = 100
-/** A body takes several times its size until it is answered, so the process holds only this much. */
-const MOST_HELD = 48 * MEBIBYTE
-/** Votes and labels still get in while large batches are turned away. */
-const ALWAYS_ADMITTED = 64 * 1024
-
-let heldBytes = 0
 
 const utf8 = new TextDecoder('utf-8', { fatal: true })
-
-/** Reads a body of any content type, inflating it, up to `limit` bytes after inflation. */
-export function bodyReader(limit: number) {
-  const read = promisify(express.raw({ type: () => true, limit }))
-  return async (request: IncomingMessage & { body?: Buffer }, response: ServerResponse) => {
-    await read(request, response)
-    const body = request.body ?? Buffer.alloc(0)
-    if (body.length > ALWAYS_ADMITTED) holdUntilAnswered(body.length, response)
-    return body
-  }
-}
-
-function holdUntilAnswered(bytes: number, response: ServerResponse): void {
-  if (heldBytes > MOST_HELD) throw busy('Too many large requests are waiting. Try again shortly.')
-  if (response.closed) return
-  heldBytes += bytes
-  response.once('close', () => (heldBytes -= bytes))
-}
 
 export function parseJsonBody(bytes: Buffer): unknown {
   let json: string

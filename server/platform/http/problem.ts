@@ -31,9 +31,13 @@ export function describeIssues(error: z.ZodError): string {
 // A union hides the real fault behind "Invalid input": follow the branch whose type matched.
 function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   if (issue.code !== 'invalid_union') return [issue]
-  const branch = issue.errors.find((issues) => issues.some(({ path }) => path.length > 0))
+  const branch = issue.errors.find((issues) => issues.some(isPastType))
   if (!branch) return [issue]
   return branch.flatMap((inner) => innermost({ ...inner, path: [...issue.path, ...inner.path] }))
+}
+
+function isPastType({ path, code }: z.core.$ZodIssue): boolean {
+  return path.length > 0 || code === 'too_big' || code === 'custom'
 }
 
 function describeIssue({ path, message }: z.core.$ZodIssue): string {

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { sentTime } from '../../../contract/times.js'
 import { canaryRun, type CanaryRun, type CanaryRunPage } from '../../../contract/canaries.js'
 import type { Period } from '../../../contract/monitor.js'
 import type { CanaryRun as Row } from '../../../generated/prisma/client.js'
@@ -53,7 +54,7 @@ export async function listCanaryRuns(
   { limit, cursor }: { limit: number; cursor?: string },
 ): Promise<CanaryRunPage> {
   const found = await models.canaryRun.findMany({
-    where: { projectId, at: { lt: readCursor(z.iso.datetime(), cursor) } },
+    where: { projectId, at: { lt: readCursor(sentTime, cursor) } },
     orderBy: { at: 'desc' },
     take: limit + 1,
   })
