@@ -217,6 +217,10 @@ export const vote = z.object({
 })
 export type Vote = z.infer<typeof vote>
 
+/** Oldest first. The next page holds what came before. */
+export const historyPage = z.object({ items: z.array(message), nextCursor: z.string().nullable() })
+export type HistoryPage = z.infer<typeof historyPage>
+
 export const traceView = z.object({
   id: z.string(),
   conversationId: z.string().nullable(),
@@ -226,6 +230,8 @@ export const traceView = z.object({
   systemPrompt: z.string().nullable(),
   /** What came before the question, oldest first. */
   history: z.array(message),
+  /** Set when `history` is cut: the `cursor` for what came before it. */
+  historyCursor: z.string().nullable(),
   question: z.string().nullable(),
   answer: z.string().nullable(),
   model: z.string().nullable(),

@@ -13,6 +13,7 @@ import {
 import { rollupJob, watchRates } from '../features/monitor/index.js'
 import {
   eraseDroppedJob,
+  eraseJob,
   reconsiderSpared,
   sweep,
   SWEEP_INTERVAL_MS,
@@ -34,6 +35,7 @@ export function registerBackgroundWork(context: Context, services: Services): ()
   jobs.handle('renormalize', renormalizeJob(context))
   jobs.handle('derive', deriveJob(context))
   jobs.handle('rollup', rollupJob(context))
+  jobs.handle('erase', eraseJob(context))
   jobs.handle('erase-dropped', eraseDroppedJob(context))
   jobs.handle('labels-changed', async (sql, traceKeys) => {
     await planScores(sql, traceKeys, clock.now())

@@ -3,7 +3,9 @@ import { customElement, property, state } from 'lit/decorators.js'
 import { guard } from 'lit/directives/guard.js'
 import { repeat } from 'lit/directives/repeat.js'
 import type { Message } from '../../../server/contract/messages.js'
-import type { Step } from '../../../server/contract/traces.js'
+import type { HistoryPage, Step, TraceView } from '../../../server/contract/traces.js'
+import { api, messageOf } from '../../platform/api.js'
+import { tracePath } from './addresses.js'
 import { fold } from './fold.js'
 import { modelText, turn, typedText } from './message-view.js'
 import { preview, reasoningView, stepView } from './step-view.js'
@@ -56,7 +58,10 @@ function entryView({ role, content, reasoning, steps }: Entry): TemplateResult {
 /** Earlier turns. The nearest come at once, and the rest fill in above them frame by frame. */
 @customElement('tb-history')
 export class EarlierTurns extends LitElement {
-  @property({ attribute: false }) messages: Message[] = []
+  @property({ attribute: false }) trace!: TraceView
+  @state() private messages: Message[] = []
+  @state() private cursor: string | null = null
+  @state() private failure = ''
   @state() private count = ENTRIES_A_FRAME
   private entries: Entry[] = []
   private frame = 0
@@ -65,7 +70,14 @@ export class EarlierTurns extends LitElement {
     return this
   }
 
-  override willUpdate(changed: PropertyValues<this>) {
+  override willUpdate(changed: PropertyValues) {
+    const before = changed.get('trace') as TraceView | undefined
+    // The same trace, read again, keeps the earlier messages that were fetched.
+    const isExtended = before?.id === this.trace.id && this.cursor !== before.historyCursor
+    if (changed.has('trace') && !(isExtended && this.trace.historyCursor)) {
+      this.messages = this.trace.history
+      this.cursor = this.trace.historyCursor
+    }
     if (changed.has('messages')) this.entries = entriesOf(this.messages)
   }
 
@@ -93,26 +105,50 @@ export class EarlierTurns extends LitElement {
     chat.scrollTop = chat.scrollHeight - fromEnd
   }
 
+  private async showEarlier() {
+    const { trace, cursor } = this
+    this.failure = ''
+    try {
+      const page = await api.get<HistoryPage>(`${tracePath(trace.id)}/history`, { cursor })
+      if (trace.id !== this.trace.id || cursor !== this.cursor) return
+      this.messages = [...page.items, ...this.messages]
+      this.cursor = page.nextCursor
+    } catch (error) {
+      this.failure = messageOf(error)
+    }
+  }
+
+  private cutNote() {
+    if (!this.cursor) return nothing
+    const text = html`<p class="muted" role="status">${this.failure || strings.notAllShown}</p>`
+    const more = html`<button @click=${() => this.showEarlier()}>${strings.showEarlier}</button>`
+    return turn(null, [text, html`<div>${more}</div>`])
+  }
+
   override render() {
     const shown = this.entries.slice(-this.count)
-    return repeat(
+    const turns = repeat(
       shown,
       (_entry, index) => shown.length - index,
       (entry) => guard([entry], () => entryView(entry)),
     )
+    return [this.cutNote(), turns]
   }
 }
 
 /** The summary ends with the assistant's last line, which a bare "Yes" is the reply to. */
-export function historyView(history: Message[], hint: unknown) {
-  if (history.length === 0) return nothing
+export function historyView(trace: TraceView, hint: unknown) {
+  const { history, historyCursor } = trace
+  if (history.length === 0 && !historyCursor) return nothing
   const turns = history.filter(({ role }) => role === 'user').length
-  const title = turns > 0 ? strings.earlierTurns(turns) : strings.earlierMessages
+  const counted = strings.earlierTurns(turns)
+  const shown = historyCursor ? strings.historyCut(counted) : counted
+  const title = turns > 0 ? shown : strings.earlierMessages
   const lastSaid = history.findLast(({ role, content }) => role === 'assistant' && content)
   const lastLine = lastSaid?.content.trimEnd().split('\n').at(-1)
   return fold(
     html`${title}${hint}${preview(lastLine)}`,
-    () => html`<tb-history class="stack" .messages=${history}></tb-history>`,
+    () => html`<tb-history class="stack" .trace=${trace}></tb-history>`,
     'history',
   )
 }

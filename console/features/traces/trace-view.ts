@@ -118,7 +118,7 @@ export function traceView(trace: TraceView, signals: Signal[], annotations: Anno
     >${markingStrings.highlight}${hint('M')}</span
   >`
   return html`
-    ${prompt} ${historyView(trace.history, hint('H'))} ${turn('user', asked)}
+    ${prompt} ${historyView(trace, hint('H'))} ${turn('user', asked)}
     ${filledPrompt || doubt ? turn(null, [doubt || nothing, filledPrompt]) : nothing}
     ${stepsView(trace, signals, annotations)}
     ${reasoning ? turn(null, reasoningView(reasoning)) : nothing}

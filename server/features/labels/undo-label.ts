@@ -6,7 +6,7 @@ import { lockItem, reserveItem, takeBackItem, type Worker } from '../queue/index
 import { traceKeyOf } from '../traces/index.js'
 import { announceLabels, rejudge } from './judgment/rejudge.js'
 import { findOwnLabel, readLabel } from './list-labels.js'
-import { storedContent, writeRevision } from './write-revision.js'
+import { storedContent, writeRevisions } from './write-revision.js'
 
 /** Goes back one revision, by adding one. Null when that withdraws the label. */
 export async function undoLabel(
@@ -22,7 +22,7 @@ export async function undoLabel(
       throw new HttpProblem(404, 'not_found', `You have no label on ${traceId} to undo`)
     }
     const { source, restores } = await revisionBefore(tx, own.id, own.revision)
-    await writeRevision(tx, {
+    await writeRevisions(tx, [{
       worker,
       traceKey,
       traceId: own.traceId,
@@ -32,7 +32,7 @@ export async function undoLabel(
       content: storedContent.parse(source),
       judged: { pinned: source.pinned ?? undefined, conversationKey: source.conversationKey },
       now: context.clock.now(),
-    })
+    }])
     await rejudge(tx, worker.projectId, [traceKey])
     if (restores > 0) return readLabel(tx, own.id)
     await takeBackItem(tx, worker, traceKey)

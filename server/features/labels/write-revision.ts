@@ -1,6 +1,6 @@
 import type * as z from 'zod'
 import { labelRevision } from '../../contract/labels.js'
-import { Prisma, type Label as LabelRow } from '../../generated/prisma/client.js'
+import type { Prisma, Label as LabelRow } from '../../generated/prisma/client.js'
 import type { Lane } from '../../generated/prisma/enums.js'
 import type { Models } from '../../platform/database/types.js'
 import type { Worker } from '../queue/index.js'
@@ -24,25 +24,40 @@ export interface Revision {
   now: Date
 }
 
-/** Appends a revision and makes it the label's current word. Returns the label's id. */
-export async function writeRevision(tx: Models, change: Revision): Promise<number> {
-  const { worker, traceKey, traceId, lane, own, judged, restores, now } = change
-  const content = { ...change.content, correctCall: change.content.correctCall ?? Prisma.DbNull }
-  const revision = (own?.revision ?? 0) + 1
-  const data = {
-    ...content,
+const CONTENT =
+  'verdict, note, correction, "correctCall", "categoryIds", highlights, "failingStep"'
+const CURRENT = `${CONTENT}, "traceId", revision, "needsSecond", withdrawn, "updatedAt"`
+
+const WRITE = `
+  WITH written AS (
+    INSERT INTO "Label" ("projectId", "traceKey", annotator, lane, "createdAt", ${CURRENT})
+    SELECT "projectId", "traceKey", annotator, lane, "createdAt", ${CURRENT}
+    FROM json_populate_recordset(NULL::"Label", $1::text::json)
+    ON CONFLICT ("traceKey", annotator)
+      DO UPDATE SET (${CURRENT}) = (${CURRENT.replaceAll(/"?\w+"?/g, 'EXCLUDED.$&')})
+    RETURNING *
+  )
+  INSERT INTO "LabelRevision"
+    ("labelId", revision, ${CONTENT}, restores, pinned, "conversationKey", "createdAt")
+  SELECT id, revision, ${CONTENT}, restores, pinned, "conversationKey", "updatedAt"
+  FROM written JOIN json_to_recordset($2::text::json)
+    AS judged("traceKey" uuid, restores int, pinned jsonb, "conversationKey" uuid) USING ("traceKey")`
+
+/** Appends a revision to each of these traces' labels, and makes it the label's current word. */
+export async function writeRevisions(tx: Models, changes: Revision[]): Promise<void> {
+  if (changes.length === 0) return
+  const labels = changes.map(({ worker, traceKey, traceId, lane, own, now, ...change }) => ({
+    ...change.content,
+    ...worker,
+    traceKey,
     traceId,
-    revision,
-    needsSecond: change.needsSecond,
-    withdrawn: restores === 0,
+    lane,
+    revision: (own?.revision ?? 0) + 1,
+    needsSecond: change.needsSecond ?? own?.needsSecond ?? false,
+    withdrawn: change.restores === 0,
+    createdAt: now,
     updatedAt: now,
-    revisions: { create: { ...content, ...judged, revision, restores, createdAt: now } },
-  }
-  const { id } = await tx.label.upsert({
-    where: { traceKey_annotator: { traceKey, annotator: worker.annotator } },
-    create: { ...data, ...worker, traceKey, lane, createdAt: now },
-    update: data,
-    select: { id: true },
-  })
-  return id
+  }))
+  const pins = changes.map(({ traceKey, restores, judged }) => ({ traceKey, restores, ...judged }))
+  await tx.$executeRawUnsafe(WRITE, JSON.stringify(labels), JSON.stringify(pins))
 }

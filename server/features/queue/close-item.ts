@@ -1,3 +1,4 @@
+import type { Lane } from '../../generated/prisma/enums.js'
 import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { PRODUCTION } from '../traces/index.js'
@@ -6,38 +7,57 @@ import type { Worker } from './leases.js'
 /** A second opinion is served about as soon as a thumbs-down is. */
 const SECOND_PRIORITY = 3
 
-/**
- * Makes the labels of one trace take turns. A trace with no item gets one, so that a later signal
- * does not queue it.
- */
-export async function lockItem(
-  tx: Models,
-  projectId: number,
-  { traceKey, traceId }: { traceKey: string; traceId: string },
-) {
-  // An erasure locks this table, so it comes wholly before the transaction or wholly after.
-  if (await tx.tombstone.findUnique({ where: { key: traceKey } })) {
-    throw new HttpProblem(404, 'not_found', `The trace ${traceId} was erased`)
-  }
-  const select = { environment: true, conversationKey: true }
-  const trace = await tx.trace.findUnique({ where: { key: traceKey }, select })
-  await tx.$executeRaw`
-    INSERT INTO "Item" AS item ("traceKey", "projectId", "traceId", environment, status, priority, reasons)
-    VALUES (${traceKey}::uuid, ${projectId}, ${traceId}, ${trace?.environment ?? PRODUCTION}, 'labelled', 0, '{}')
-    ON CONFLICT ("traceKey") DO UPDATE SET status = item.status WHERE false`
-  return { conversationKey: trace?.conversationKey ?? null }
+interface NamedTrace {
+  traceKey: string
+  traceId: string
 }
 
-/** Ends an annotator's work on a trace. Says which lane served it, if any. */
-export async function finishAssignment(tx: Models, worker: Worker, traceKey: string) {
-  const { lane, leasedUntil } = await tx.assignment.upsert({
-    where: { traceKey_annotator: { traceKey, annotator: worker.annotator } },
-    create: { ...worker, traceKey, state: 'done', leasedUntil: new Date(0) },
-    update: { state: 'done' },
-  })
-  // A second annotator who holds it now keeps their lease.
-  await tx.item.updateMany({ where: { traceKey, leasedUntil }, data: { leasedUntil: null } })
-  return lane
+/**
+ * Makes the labels of each trace take turns. A trace with no item gets one, so that a later signal
+ * does not queue it. Gives the key of each trace's conversation.
+ */
+export async function lockForLabels(tx: Models, projectId: number, traces: NamedTrace[]) {
+  const where = { key: { in: traces.map(({ traceKey }) => traceKey) } }
+  // An erasure locks this table, so it begins wholly before the transaction or wholly after.
+  const stone = await tx.tombstone.findFirst({ where })
+  const erased = traces.find(({ traceKey }) => traceKey === stone?.key)
+  if (erased) throw new HttpProblem(404, 'not_found', `The trace ${erased.traceId} was erased`)
+
+  const rows = await tx.$queryRaw<{ traceKey: string; conversationKey: string | null }[]>`
+    WITH named AS (
+      SELECT * FROM json_to_recordset(${JSON.stringify(traces)}::text::json) AS given("traceKey" uuid, "traceId" text)
+      LEFT JOIN LATERAL (
+        SELECT environment, "conversationKey" FROM "Trace" WHERE key = given."traceKey" LIMIT 1) trace ON true
+    ), locked AS (
+      INSERT INTO "Item" AS item ("traceKey", "projectId", "traceId", environment, status, priority, reasons)
+      SELECT "traceKey", ${projectId}::int, "traceId", coalesce(environment, ${PRODUCTION}), 'labelled', 0, '{}'
+      FROM named ORDER BY "traceKey"
+      ON CONFLICT ("traceKey") DO UPDATE SET status = item.status WHERE false
+    )
+    SELECT "traceKey", "conversationKey" FROM named`
+  return new Map(rows.map(({ traceKey, conversationKey }) => [traceKey, conversationKey]))
+}
+
+export async function lockItem(tx: Models, projectId: number, { traceKey, traceId }: NamedTrace) {
+  await lockForLabels(tx, projectId, [{ traceKey, traceId }])
+}
+
+/** Ends an annotator's work on these traces. Says which lane served each, if any. */
+export async function finishAssignments(tx: Models, worker: Worker, traceKeys: string[]) {
+  const rows = await tx.$queryRaw<{ traceKey: string; lane: Lane | null }[]>`
+    WITH done AS (
+      INSERT INTO "Assignment" ("traceKey", "projectId", annotator, state, "leasedUntil")
+      SELECT unnest(${traceKeys}::uuid[]), ${worker.projectId}::int, ${worker.annotator}, 'done', 'epoch'
+      ON CONFLICT ("traceKey", annotator) DO UPDATE SET state = 'done'
+      RETURNING "traceKey", lane, "leasedUntil"
+    ), freed AS (
+      -- A second annotator who holds it now keeps their lease.
+      UPDATE "Item" item SET "leasedUntil" = NULL FROM done
+      WHERE item."traceKey" = ANY(${traceKeys}::uuid[])
+        AND item."traceKey" = done."traceKey" AND item."leasedUntil" = done."leasedUntil"
+    )
+    SELECT "traceKey", lane::text FROM done`
+  return new Map(rows.map(({ traceKey, lane }) => [traceKey, lane]))
 }
 
 export interface ItemMove {

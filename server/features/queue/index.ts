@@ -1,6 +1,7 @@
 export {
   closeConversation,
-  finishAssignment,
+  finishAssignments,
+  lockForLabels,
   lockItem,
   moveItems,
   takeBackItem,

@@ -1,6 +1,8 @@
 import * as z from 'zod'
 import { adjacentTurns, filterOptions, traceListQuery, tracePage } from '../../contract/browse.js'
-import { traceId } from '../../contract/common.js'
+import { pageQuery, traceId } from '../../contract/common.js'
+import { historyPage } from '../../contract/traces.js'
+import { traceOpened } from '../../platform/audit.js'
 import type { Context } from '../../platform/context.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { READ, route, type Route } from '../../platform/http/route.js'
@@ -8,6 +10,7 @@ import { readFilterOptions } from './filter-options.js'
 import { traceKeyOf } from './keys.js'
 import { listTraces } from './list-traces.js'
 import { findNeighbours } from './neighbours.js'
+import { readHistoryPage } from './read-history-page.js'
 import type { ScreenFor } from './screen.js'
 
 export function browseRoutes({ db }: Context, screenFor: ScreenFor): Route[] {
@@ -38,6 +41,22 @@ export function browseRoutes({ db }: Context, screenFor: ScreenFor): Route[] {
       rule: READ,
       reply: filterOptions,
       handle: ({ caller }) => readFilterOptions(db.pool, caller.projectId),
+    }),
+    route({
+      method: 'get',
+      path: '/api/v1/traces/:id/history',
+      summary: "Read a long history in parts, going back from the trace's `historyCursor`",
+      rule: READ,
+      params: z.object({ id: traceId }),
+      query: pageQuery.pick({ cursor: true }),
+      reply: historyPage,
+      audit: traceOpened,
+      async handle({ caller, params, query }) {
+        const key = traceKeyOf(caller.projectId, params.id)
+        const trace = await db.prisma.trace.findUnique({ where: { key } })
+        if (!trace) throw new HttpProblem(404, 'not_found', `No trace has the id ${params.id}`)
+        return readHistoryPage(db.prisma, trace, query.cursor)
+      },
     }),
     route({
       method: 'get',

@@ -2,8 +2,12 @@ import * as z from 'zod'
 import { message } from '../../contract/messages.js'
 import { traceView } from '../../contract/traces.js'
 import type { Models } from '../../platform/database/types.js'
+import { MEBIBYTE } from '../../platform/http/json-body.js'
 import { earlierTurns } from './earlier-turns.js'
 import { detailsWithTools, readHistories } from './read-histories.js'
+
+/** Of earlier turns. It is more than a model's context holds. */
+const MOST_PINNED_BYTES = 8 * MEBIBYTE
 
 /** A copy that outlives replacement. Messages never change, so their keys are enough. */
 export const pinnedTrace = traceView
@@ -31,6 +35,7 @@ export async function pinTraces(models: Models, keys: string[]): Promise<Map<str
     models,
     traces.map(({ toolsKey }) => toolsKey),
   )
+  const earlier = await earlierTurns(models, traces, { skip: 0, bytes: MOST_PINNED_BYTES })
   const pins = new Map<string, PinnedTrace>()
   for (const trace of traces) {
     pins.set(
@@ -38,7 +43,7 @@ export async function pinTraces(models: Models, keys: string[]): Promise<Map<str
       pinnedTrace.parse({
         ...trace,
         details: detailsWithTools(trace, chains),
-        earlierTurns: await earlierTurns(models, trace),
+        earlierTurns: earlier.get(trace.key)?.messages ?? [],
       }),
     )
   }

@@ -16,6 +16,8 @@ export interface JobEntries {
   derive: string
   /** The key of a trace whose part in the rollups may be out of date. */
   rollup: string
+  /** The key of a trace, a conversation or a user that has its tombstone, and may still have rows. */
+  erase: { projectId: number; key: string; isUser?: boolean }
   /** A trace that ingest dropped, because its user or conversation was erased. */
   'erase-dropped': { projectId: number; traceKey: string; conversationId?: string | null }
   /** The id of a project whose labels have changed. */

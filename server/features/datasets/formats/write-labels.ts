@@ -1,6 +1,7 @@
 import { caseContent, type CaseContent } from '../../../contract/cases.js'
 import type { LabelExportFormat, LabelExportPreview } from '../../../contract/datasets.js'
 import { score, vote, type Score, type Vote } from '../../../contract/traces.js'
+import { shortStep } from '../../../platform/database/short-step.js'
 import type { Database, Models } from '../../../platform/database/types.js'
 import { readEvents, standingVotes, type StoredEvent } from '../../events/index.js'
 import { readSettled } from '../../labels/index.js'
@@ -9,7 +10,7 @@ import { csvTable } from './csv-table.js'
 import { JUDGEMENT_COLUMNS, STEP_COLUMNS } from './csv.js'
 import { jsonLine } from './json-line.js'
 
-const LABELS_AT_ONCE = 200
+const LABELS_AT_ONCE = 50
 
 type LabelRow = CaseContent & { vote: Omit<Vote, 'eventId'> | null; scores: Score[] }
 
@@ -84,7 +85,7 @@ async function* readJudgements(db: Database, projectId: number): AsyncIterable<L
     if (!last) return
     after = last.firstLabelId
 
-    const judged = await buildCases(models, projectId, judgments)
+    const judged = await shortStep(db.pool, () => buildCases(models, projectId, judgments))
     const feedbackOn = await readFeedback(
       db,
       judgments.map(({ traceKey }) => traceKey),

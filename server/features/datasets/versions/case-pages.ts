@@ -1,11 +1,13 @@
+import type pg from 'pg'
 import type { Case } from '../../../contract/cases.js'
 import type { Context } from '../../../platform/context.js'
+import { shortStep } from '../../../platform/database/short-step.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { readUsableCases, type CasesRead } from '../read-cases.js'
 import { hashOf } from './dataset-hash.js'
 
 /** No connection is held between two pages, so this bounds both memory and others' wait. */
-export const PAGE_SIZE = 250
+export const PAGE_SIZE = 50
 
 /** The cases of a version or, with none, those of the working set that are not retired or on hold. */
 export async function* casePages(
@@ -24,20 +26,20 @@ export async function* casePages(
 export async function* workingPages(context: Context, datasetId: number): AsyncIterable<CasesRead> {
   let cursor: string | undefined
   do {
-    const page = await readUsableCases(context, datasetId, { cursor, limit: PAGE_SIZE })
+    const page = await shortStep(context.db.pool, () => readUsableCases(context, datasetId, { cursor, limit: PAGE_SIZE }))
     yield page
     cursor = page.nextCursor ?? undefined
   } while (cursor)
 }
 
-async function* frozenPages(sql: Sql, versionId: number): AsyncIterable<Case[]> {
+async function* frozenPages(pool: pg.Pool, versionId: number): AsyncIterable<Case[]> {
   let after = 0
   for (;;) {
-    const { rows } = await sql.query<{ position: number; json: string }>(
+    const { rows } = await shortStep(pool, () => pool.query<{ position: number; json: string }>(
       `SELECT position, json FROM "FrozenCase" WHERE "versionId" = $1 AND position > $2
        ORDER BY position LIMIT ${PAGE_SIZE}`,
       [versionId, after],
-    )
+    ))
     const last = rows.at(-1)
     if (!last) return
     yield rows.map(({ json }) => JSON.parse(json) as Case)

@@ -1,9 +1,9 @@
 import type { Context } from '../../../platform/context.js'
 import type { Sql } from '../../../platform/database/types.js'
-import type { JobEntries } from '../../../platform/jobs/enqueue.js'
+import { enqueue, type JobEntries } from '../../../platform/jobs/enqueue.js'
 import type { JobHandler } from '../../../platform/jobs/run-batch.js'
 import { conversationKeyOf } from '../../traces/index.js'
-import { announceErasure, eraseKeys, holdOffWriters } from './erase-keys.js'
+import { addTombstones, holdOffWriters } from './erase-keys.js'
 import { keysOfConversations, withAliases } from './find-keys.js'
 
 type Dropped = JobEntries['erase-dropped']
@@ -43,8 +43,10 @@ export function eraseDroppedJob(context: Context): JobHandler<Dropped> {
       const ids = own.flatMap(({ conversationId }) => conversationId ?? [])
       const others = await keysOfConversations(sql, projectId, ids)
       const keys = await withAliases(sql, [...own.map(({ traceKey }) => traceKey), ...others])
-      await eraseKeys(sql, projectId, keys, context.clock.now())
+      await addTombstones(sql, keys)
+      const work = keys.map((key) => ({ projectId, key }))
+      await enqueue(sql, 'erase', work, context.clock.now())
     }
-    return () => projectIds.forEach((projectId) => announceErasure(context, projectId))
+    return context.jobs.wake
   }
 }

@@ -1,3 +1,5 @@
+import type pg from 'pg'
+import { shortStep } from '../../../platform/database/short-step.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { conversationKeyOf, findAliases } from '../../traces/index.js'
 
@@ -24,20 +26,34 @@ const waitingWhere = (condition: string) => `
 const USER_SEGMENT = '^(end|app)?[._-]?(user|customer|member|visitor)[._-]?(id|name)?$|^uid$'
 
 // The monitor knows the segments' names, so a project with no such segment is not searched.
-const WITH_USER_SEGMENT = `
-  WITH names AS MATERIALIZED (
-    SELECT DISTINCT name FROM "SegmentValue",
-      LATERAL (SELECT CASE WHEN segment LIKE '%:ignored' THEN value ELSE segment END) named(name)
-    WHERE "projectId" = $1 AND name ~* '${USER_SEGMENT}'
-  )
-  SELECT key FROM names, LATERAL (
-    SELECT key FROM "Trace"
-    WHERE "projectId" = $1 AND "userHash" IS NULL AND segments->>name = $2 OFFSET 0) found`
+const USER_SEGMENTS = `
+  SELECT DISTINCT name FROM "SegmentValue",
+    LATERAL (SELECT CASE WHEN segment LIKE '%:ignored' THEN value ELSE segment END) named(name)
+  WHERE "projectId" = $1 AND name ~* '${USER_SEGMENT}'`
+
+const TRACES_A_STEP = 2000
+const SEARCH_STEP = `
+  SELECT max(key::text COLLATE "C") AS last, coalesce(array_agg(key::text) FILTER (
+    WHERE "projectId" = $1 AND "userHash" IS NULL
+      AND EXISTS (SELECT FROM unnest($3::text[]) name WHERE segments->>name = $2)), '{}') AS keys
+  FROM (SELECT key, "projectId", "userHash", segments FROM "Trace"
+        WHERE key > $4::uuid ORDER BY key LIMIT ${TRACES_A_STEP}) step`
 
 /** The traces that name their user only in a segment. */
-export async function tracesWithUserSegment(sql: Sql, projectId: number, userId: string) {
-  const { rows } = await sql.query<{ key: string }>(WITH_USER_SEGMENT, [projectId, userId])
-  return rows.map(({ key }) => key)
+export async function tracesWithUserSegment(pool: pg.Pool, projectId: number, userId: string) {
+  const segments = await pool.query<{ name: string }>(USER_SEGMENTS, [projectId])
+  const names = segments.rows.map(({ name }) => name)
+  const keys: string[] = []
+  let after: string | null | undefined = '00000000-0000-0000-0000-000000000000'
+  while (after && names.length > 0) {
+    const values: unknown[] = [projectId, userId, names, after]
+    const { rows } = await shortStep(pool, () =>
+      pool.query<{ last: string | null; keys: string[] }>(SEARCH_STEP, values),
+    )
+    keys.push(...(rows[0]?.keys ?? []))
+    after = rows[0]?.last
+  }
+  return keys
 }
 
 /** The keys of a user's conversations and of every turn in them. */
