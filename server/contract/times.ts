@@ -1,7 +1,7 @@
 import * as z from 'zod'
 
 const END = Date.UTC(2200, 0, 1)
-const OUT_OF_RANGE = 'must be in the years 1970 to 2199'
+export const OUT_OF_RANGE = 'must be in the years 1970 to 2199'
 
 /** Other years are a sender's mistake, and the furthest cannot be stored. */
 export function isPlausibleTime(time: string | number | Date): boolean {

@@ -6,7 +6,13 @@ import type { Models } from '../../platform/database/types.js'
 import { HttpProblem } from '../../platform/http/problem.js'
 import { closeConversation, finishAssignments, lockForLabels, type Worker } from '../queue/index.js'
 import { pinTraces, traceKeyOf, type PinnedTrace } from '../traces/index.js'
-import { holdTaxonomy, readTaxonomy, requireCategories, survivorsOf, type Taxonomy } from './categories.js'
+import {
+  holdTaxonomy,
+  readTaxonomy,
+  requireCategories,
+  survivorsOf,
+  type Taxonomy,
+} from './categories.js'
 import { announceLabels, rejudge } from './judgment/rejudge.js'
 import { readLabel } from './list-labels.js'
 import { needsSecondAnnotator } from './second-opinions.js'
@@ -46,7 +52,10 @@ export async function saveLabels<Result>(
 
   return context.db.prisma.$transaction(async (tx) => {
     const pins = await pinTraces(tx, keys)
-    await requireEvents(tx, given.filter(({ traceKey }) => !pins.has(traceKey)))
+    await requireEvents(
+      tx,
+      given.filter(({ traceKey }) => !pins.has(traceKey)),
+    )
     const traces = given.map(({ traceKey, traceId }) => ({
       traceKey,
       traceId: pins.get(traceKey)?.id ?? traceId,
@@ -59,7 +68,9 @@ export async function saveLabels<Result>(
     }
 
     await holdTaxonomy(tx, projectId)
-    const taxonomy: Taxonomy = words.categoryIds?.length ? await readTaxonomy(tx, projectId) : new Map()
+    const taxonomy: Taxonomy = words.categoryIds?.length
+      ? await readTaxonomy(tx, projectId)
+      : new Map()
     const labels = await tx.label.findMany({ where: { traceKey: { in: keys }, annotator } })
     const revisions = traces.flatMap(({ traceKey, traceId }): Revision[] => {
       const pinned = pins.get(traceKey)

@@ -22,17 +22,19 @@ export async function undoLabel(
       throw new HttpProblem(404, 'not_found', `You have no label on ${traceId} to undo`)
     }
     const { source, restores } = await revisionBefore(tx, own.id, own.revision)
-    await writeRevisions(tx, [{
-      worker,
-      traceKey,
-      traceId: own.traceId,
-      lane: own.lane,
-      own,
-      restores,
-      content: storedContent.parse(source),
-      judged: { pinned: source.pinned ?? undefined, conversationKey: source.conversationKey },
-      now: context.clock.now(),
-    }])
+    await writeRevisions(tx, [
+      {
+        worker,
+        traceKey,
+        traceId: own.traceId,
+        lane: own.lane,
+        own,
+        restores,
+        content: storedContent.parse(source),
+        judged: { pinned: source.pinned ?? undefined, conversationKey: source.conversationKey },
+        now: context.clock.now(),
+      },
+    ])
     await rejudge(tx, worker.projectId, [traceKey])
     if (restores > 0) return readLabel(tx, own.id)
     await takeBackItem(tx, worker, traceKey)

@@ -24,8 +24,7 @@ export interface Revision {
   now: Date
 }
 
-const CONTENT =
-  'verdict, note, correction, "correctCall", "categoryIds", highlights, "failingStep"'
+const CONTENT = 'verdict, note, correction, "correctCall", "categoryIds", highlights, "failingStep"'
 const CURRENT = `${CONTENT}, "traceId", revision, "needsSecond", withdrawn, "updatedAt"`
 
 const WRITE = `

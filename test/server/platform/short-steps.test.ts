@@ -58,19 +58,23 @@ test.each([
       trace({ conversationId }),
     ],
   ],
-])('a trace gives a bounded part of %s, and its cursor gives the rest', async (_kind, make) => {
-  const traces = make()
-  await storeTraces(app, ...traces)
-  const { id } = traces.at(-1)
-  const { body } = await app.api('GET', `/api/v1/review/${id}`)
-  expect(JSON.stringify(body).length).toBeLessThan(1.1 * MEBIBYTE)
-  let { history, historyCursor: cursor } = body.trace
-  while (cursor) {
-    const { body: page } = await app.api('GET', `/api/v1/traces/${id}/history?cursor=${cursor}`)
-    expect(JSON.stringify(page).length).toBeLessThan(2 * MEBIBYTE)
-    history = [...page.items, ...history]
-    cursor = page.nextCursor
-  }
-  const outline = ({ role, content }) => [role, content.slice(0, 8), content.length]
-  expect(history.map(outline)).toEqual(messages.map(outline))
-}, 60_000)
+])(
+  'a trace gives a bounded part of %s, and its cursor gives the rest',
+  async (_kind, make) => {
+    const traces = make()
+    await storeTraces(app, ...traces)
+    const { id } = traces.at(-1)
+    const { body } = await app.api('GET', `/api/v1/review/${id}`)
+    expect(JSON.stringify(body).length).toBeLessThan(1.1 * MEBIBYTE)
+    let { history, historyCursor: cursor } = body.trace
+    while (cursor) {
+      const { body: page } = await app.api('GET', `/api/v1/traces/${id}/history?cursor=${cursor}`)
+      expect(JSON.stringify(page).length).toBeLessThan(2 * MEBIBYTE)
+      history = [...page.items, ...history]
+      cursor = page.nextCursor
+    }
+    const outline = ({ role, content }) => [role, content.slice(0, 8), content.length]
+    expect(history.map(outline)).toEqual(messages.map(outline))
+  },
+  60_000,
+)

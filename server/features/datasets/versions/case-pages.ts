@@ -26,7 +26,9 @@ export async function* casePages(
 export async function* workingPages(context: Context, datasetId: number): AsyncIterable<CasesRead> {
   let cursor: string | undefined
   do {
-    const page = await shortStep(context.db.pool, () => readUsableCases(context, datasetId, { cursor, limit: PAGE_SIZE }))
+    const page = await shortStep(context.db.pool, () =>
+      readUsableCases(context, datasetId, { cursor, limit: PAGE_SIZE }),
+    )
     yield page
     cursor = page.nextCursor ?? undefined
   } while (cursor)
@@ -35,11 +37,13 @@ export async function* workingPages(context: Context, datasetId: number): AsyncI
 async function* frozenPages(pool: pg.Pool, versionId: number): AsyncIterable<Case[]> {
   let after = 0
   for (;;) {
-    const { rows } = await shortStep(pool, () => pool.query<{ position: number; json: string }>(
-      `SELECT position, json FROM "FrozenCase" WHERE "versionId" = $1 AND position > $2
+    const { rows } = await shortStep(pool, () =>
+      pool.query<{ position: number; json: string }>(
+        `SELECT position, json FROM "FrozenCase" WHERE "versionId" = $1 AND position > $2
        ORDER BY position LIMIT ${PAGE_SIZE}`,
-      [versionId, after],
-    ))
+        [versionId, after],
+      ),
+    )
     const last = rows.at(-1)
     if (!last) return
     yield rows.map(({ json }) => JSON.parse(json) as Case)

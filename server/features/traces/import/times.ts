@@ -1,5 +1,6 @@
 import { DateTime, Info } from 'luxon'
 import type { ImportBatch, ImportRow } from '../../../contract/import.js'
+import { isPlausibleTime, OUT_OF_RANGE } from '../../../contract/times.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { quoted, RowFault } from './row-fault.js'
 
@@ -90,7 +91,10 @@ export function timeReader({ dateOrder, timeZone }: ImportBatch) {
       // Langfuse's CSV puts a second pair of quotes around a time.
       const text = cell.slice(0, 120).normalize('NFKC').replaceAll('"', '').replace(ZONE_NAME, '')
       const time = /^\d+(?:\.\d+)?$/.test(text) ? fromNumber(row, text) : fromWords(row, text)
-      if (time?.isValid) return time.toJSDate()
+      if (time?.isValid) {
+        if (isPlausibleTime(time.toMillis())) return time.toJSDate()
+        throw new RowFault(row, `the time ${quoted(cell)} ${OUT_OF_RANGE}`)
+      }
       throw new RowFault(row, `${quoted(cell)} is not a time. Write it as 2026-01-31 14:05`)
     },
   }
