@@ -33,7 +33,7 @@ test('uploads hold their room before they are read, and lose it when they stall'
   expect((await app.api('POST', '/api/v1/traces', { traces: [trace()] })).status).toBe(200)
 
   vi.advanceTimersByTime(10_000)
-  expect((await Promise.all(statuses)).toSorted()).toEqual([408, 408, 503])
+  expect((await Promise.all(statuses)).toSorted((a, b) => a - b)).toEqual([408, 408, 503])
   const large = upload({})
   large.sending.end(JSON.stringify({ traces: [trace()] }).padEnd(10 * MEBIBYTE))
   expect(await large.status).toBe(200)
