@@ -29,8 +29,8 @@ async function readChain(
   endKey: string,
   { skip, bytes, atLeastOne = false }: Stretch,
 ): Promise<HistoryPart> {
-  // The walk stops at the first message that does not fit, which comes back without its body.
-  const links = await models.$queryRaw<{ body: Message | null }[]>`
+  // The walk stops at the first link that does not fit, which comes back without its body.
+  const links = await models.$queryRaw<{ body: Message | Message[] | null }[]>`
     WITH RECURSIVE chain(next, place, total, body) AS (
       SELECT ${endKey}::uuid, -${skip}::int, 0, NULL::jsonb
       UNION ALL
@@ -41,6 +41,7 @@ async function readChain(
     )
     SELECT CASE WHEN total <= ${bytes}::int OR place = 1 AND ${atLeastOne}::boolean THEN body END AS body
     FROM chain WHERE place > 0 ORDER BY place DESC`
-  const messages = links.flatMap(({ body }) => body ?? [])
-  return { messages, nextSkip: messages.length < links.length ? skip + messages.length : null }
+  const bodies = links.map(({ body }) => body).filter((body) => body !== null)
+  const nextSkip = bodies.length < links.length ? skip + bodies.length : null
+  return { messages: bodies.flat(), nextSkip }
 }
