@@ -41,6 +41,11 @@ export function metricsRoutes({ config, db, jobs, metrics: { registry } }: Conte
     help: 'Waiting background work',
     registers,
   })
+  const setAside = new Gauge({
+    name: 'tellback_set_aside',
+    help: 'Background work that failed too often, and waits to be retried',
+    registers,
+  })
   const outbox = new Gauge({
     name: 'tellback_outbox',
     help: 'Calls to other services that are waiting or have failed',
@@ -56,7 +61,9 @@ export function metricsRoutes({ config, db, jobs, metrics: { registry } }: Conte
 
   async function readStorage(): Promise<void> {
     const count = (failed: boolean) => db.prisma.outbox.count({ where: { failed }, take: 100_000 })
-    backlog.set(await jobs.backlog())
+    const status = await jobs.status()
+    backlog.set(status.backlog)
+    setAside.set(status.setAside)
     outbox.set({ state: 'waiting' }, await count(false))
     outbox.set({ state: 'failed' }, await count(true))
   }

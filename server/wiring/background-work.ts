@@ -20,10 +20,12 @@ import {
 } from '../features/privacy/index.js'
 import { forgetOldGroups, refitJob, requeueJob } from '../features/queue/index.js'
 import { handleJudging } from '../features/runs/index.js'
-import { normalizeJob, renormalizeJob } from '../features/traces/index.js'
+import { countFitting, normalizeJob, renormalizeJob } from '../features/traces/index.js'
 import { DAY_MS } from '../platform/clock.js'
 import type { Context } from '../platform/context.js'
 import { deriveJob } from './derive-job.js'
+import { createTurnLocks, fitTurns } from './derive-reach.js'
+import { rewindSchedules } from './rewind-schedules.js'
 import type { Services } from './services.js'
 
 /** Gives each kind of job and outbox entry its handler. Returns the way to stop them all. */
@@ -33,9 +35,10 @@ export function registerBackgroundWork(context: Context, services: Services): ()
 
   jobs.handle('normalize', normalizeJob(context))
   jobs.handle('renormalize', renormalizeJob(context))
-  jobs.handle('derive', deriveJob(context))
-  jobs.handle('rollup', rollupJob(context))
   jobs.handle('erase', eraseJob(context))
+  const turnLocks = createTurnLocks()
+  jobs.handle('derive', deriveJob(context, turnLocks), { fit: fitTurns, lock: turnLocks.lock })
+  jobs.handle('rollup', rollupJob(context), { fit: countFitting })
   jobs.handle('erase-dropped', eraseDroppedJob(context))
   jobs.handle('labels-changed', async (sql, traceKeys) => {
     await planScores(sql, traceKeys, clock.now())
@@ -47,6 +50,7 @@ export function registerBackgroundWork(context: Context, services: Services): ()
   jobs.handle('requeue', requeueJob(clock))
   jobs.every('forget-groups', DAY_MS, (sql) => forgetOldGroups(sql, clock.now()))
   jobs.every('sweep', SWEEP_INTERVAL_MS, (sql) => sweep(context, sql))
+  jobs.onClockBack(rewindSchedules)
 
   handleCaseJobs(context)
   handleJudging(context)

@@ -7,10 +7,11 @@ import { deriveSignals, type SignalledTrace } from '../features/signals/index.js
 import type { Context } from '../platform/context.js'
 import { enqueue } from '../platform/jobs/enqueue.js'
 import type { JobHandler } from '../platform/jobs/run-batch.js'
+import type { TurnLocks } from './derive-reach.js'
 import { joinAliases } from './join-aliases.js'
 
 /** Everything that follows from a change to a trace or its events, in one transaction. */
-export function deriveJob(context: Context): JobHandler<string> {
+export function deriveJob(context: Context, turnLocks: TurnLocks): JobHandler<string> {
   const { clock, realtime } = context
   return async (sql, changedKeys) => {
     const traceKeys = await joinAliases(sql, changedKeys, clock.now())
@@ -20,6 +21,7 @@ export function deriveJob(context: Context): JobHandler<string> {
 
     const derivedKeys = traces.map(({ traceKey }) => traceKey)
     await enqueue(sql, 'rollup', keysToRollUp(traceKeys, traces), clock.now())
+    await turnLocks.repeatUnlocked(sql, derivedKeys, clock.now())
     await offerArrivedTraces(sql, traceKeys, clock.now())
     await fetchNamedTraces(sql, traceKeys, clock.now())
     await noteStragglers(sql, traceKeys, traces, clock.now())

@@ -38,6 +38,7 @@ import {
 import { browseRoutes, importRoutes, otlpRoutes, traceRoutes } from '../features/traces/index.js'
 import type { Context } from '../platform/context.js'
 import { healthRoutes } from '../platform/health.js'
+import { jobRoutes } from '../platform/jobs/routes.js'
 import type { Route } from '../platform/http/route.js'
 import { metricsRoutes } from '../platform/metrics.js'
 import { modelRoutes } from '../platform/model/routes.js'
@@ -99,6 +100,7 @@ export function routeTable(context: Context, services: Services): Route[] {
     Langfuse: [...langfuseRoutes(context), ...langfusePushRoutes(context), ...pullRoutes(context)],
     Operating: [
       ...healthRoutes(context),
+      ...jobRoutes(context),
       ...outboxRoutes(context),
       ...metricsRoutes(context),
       ...referenceRoutes(() => groups),

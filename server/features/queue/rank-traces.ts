@@ -30,6 +30,8 @@ export async function rankTraces(sql: Sql, traces: SignalledTrace[]): Promise<vo
     traces.filter(({ traceKey }) => !isClosed(traceKey)),
     held,
   )
+  // An item's group and place depend on the others, so batches that run side by side take turns here.
+  if (ranked.length > 0) await sql.query(`SELECT pg_advisory_xact_lock(hashtext('crowds'))`)
   const groups = await findGroups(
     sql,
     ranked.filter(({ evidence }) => evidence >= GROUPED_EVIDENCE).map(({ trace }) => trace),

@@ -70,6 +70,7 @@ export function changeRoutes(context: Context): Route[] {
       path: '/api/v1/taxonomy/export',
       summary: 'Download the taxonomy as YAML',
       rule: EXPORT,
+      personWaits: false,
       audit: () => ({ action: 'taxonomy.export', subject: 'taxonomy' }),
       async handle({ caller, response }) {
         const categories = await listCategories(db.prisma, caller.projectId, true)

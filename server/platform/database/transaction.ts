@@ -1,6 +1,8 @@
 import type pg from 'pg'
 import type { Sql } from './types.js'
 
+export const BEGIN_BATCH = 'BEGIN; SET LOCAL enable_seqscan = off'
+
 /**
  * A raw-SQL transaction for batch work. Its statements look rows up by key, and on a table that has
  * outgrown its statistics the planner would rather scan.
@@ -14,7 +16,7 @@ export async function inBatchTransaction<Result>(
   const ignore = () => {}
   connection.on('error', ignore)
   try {
-    await connection.query('BEGIN; SET LOCAL enable_seqscan = off')
+    await connection.query(BEGIN_BATCH)
     const result = await work(connection)
     await connection.query('COMMIT')
     return result

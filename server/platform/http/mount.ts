@@ -4,7 +4,7 @@ import { was as wasSchema } from '../../contract/common.js'
 import type { Auditor } from '../audit.js'
 import { bodyReader, MEBIBYTE, parseJsonBody } from './json-body.js'
 import { HttpProblem, parseOrRefuse } from './problem.js'
-import { EXPORT, type Guard, type Route } from './route.js'
+import { personWaitsOn, type Guard, type Route } from './route.js'
 import { unknownFieldFinder, withUnknownFields } from './unknown-fields.js'
 
 export interface RouteHooks {
@@ -13,9 +13,6 @@ export interface RouteHooks {
   /** Returns what to call when the request has been answered. */
   personAsks: () => () => void
 }
-
-/** Ingest and downloads are not: nobody sits and waits for one of their statements. */
-const isForPeople = ({ rule }: Route) => typeof rule === 'object' && rule.role && rule !== EXPORT
 
 const editBody = z.looseObject({ was: wasSchema.optional() })
 
@@ -44,7 +41,7 @@ export function mountRoutes(
     const readBody = bodyReader(route.bodyLimit ?? MEBIBYTE)
     const readInput = inputReader(route)
     app[route.method](route.path, async (request, response) => {
-      if (isForPeople(route)) response.once('close', personAsks())
+      if (personWaitsOn(route)) response.once('close', personAsks())
       response.setHeader('Cache-Control', 'no-store')
       if (request.url.includes('%00')) {
         throw new HttpProblem(400, 'invalid', 'The address holds a NUL character')

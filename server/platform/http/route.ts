@@ -71,6 +71,8 @@ export interface Route<
   takesWas?: boolean
   /** In bytes, after decompression. The default is 1 MiB. */
   bodyLimit?: number
+  /** Whether background work gives way to it. By default it does if a person can call it signed in. */
+  personWaits?: boolean
   /** For a protocol with an error format of its own. */
   onError?: ErrorRequestHandler
   /** What the project's audit log records when a call succeeds. */
@@ -90,6 +92,10 @@ export interface Route<
     request: Request
     response: Response
   }): Promise<z.output<Reply>>
+}
+
+export function personWaitsOn({ personWaits, rule }: Route): boolean {
+  return personWaits ?? (typeof rule === 'object' ? Boolean(rule.role) : rule !== 'open')
 }
 
 /** Infers a handler's types from its rule and schemas. */

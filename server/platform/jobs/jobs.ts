@@ -1,125 +1,178 @@
 import type { Logger } from 'pino'
 import type { Clock } from '../clock.js'
-import { inBatchTransaction } from '../database/transaction.js'
 import type { Database, Sql } from '../database/types.js'
 import { busy } from '../http/problem.js'
-import { BATCH_SIZE, type JobEntries, type JobKind } from './enqueue.js'
+import { BATCH_SIZE, PRIORITY, type JobEntries, type JobKind } from './enqueue.js'
 import { createPace } from './pace.js'
-import { runBatch, type JobHandler } from './run-batch.js'
+import { runBatch, type Batch, type JobHandler, type Outcome } from './run-batch.js'
+import { createSchedules } from './schedules.js'
+import { countJobs, findDue, type Counts } from './survey.js'
+import { createTurns, type Line } from './turns.js'
 
 const LARGEST_BACKLOG = 500_000
 const POLL_MS = 1000
 /** Lets the writes of a busy moment gather into one batch. */
 const GATHER_MS = 40
+/** How long to leave work that another batch has in hand. */
+const TAKEN_MS = 100
 /** The embedded engine has one connection. In a burst of writes, which callers wait for, they go first. */
-const BURST = { writes: 50, pauseMs: 250, largestBacklog: 250_000 }
+const BURST = { writes: 50, batches: 3, pauseMs: 250, largestBacklog: 250_000 }
+/** Batches at once. On PostgreSQL one computes while another waits, and urgent work has its own place. */
+const PLACES = { embedded: { any: 1, urgent: 0 }, postgresql: { any: 2, urgent: 1 } }
+/** Each entry takes a few of the server's locks, which are limited. */
+const MOST_LOCKED = 250
+
+interface JobOptions<Entry> extends Pick<Batch<Entry>, 'fit' | 'lock'> {
+  /** The most of the time that it may take, for work that costs the same however little is new. */
+  share?: number
+}
+
+interface Runner {
+  overlaps: boolean
+  run(priority: number): Promise<Outcome | null>
+}
 
 export type Jobs = ReturnType<typeof createJobs>
 
 /** Durable background work, in batches, on the same database as the data. */
 export function createJobs(db: Database, clock: Clock, log: Logger) {
-  const runners = new Map<string, (sql: Sql) => ReturnType<typeof runBatch>>()
+  const runners = new Map<string, Runner>()
   const pace = createPace(db.engine)
-  const unscheduled = new Map<string, number>()
-  const startedAt = clock.now().getTime()
-  let knownBacklog = 0
+  const schedules = createSchedules(db, clock, log)
+  const nextTurn = createTurns()
+  /** Each batch until all of it is over. It gives up its place at its commit. */
+  const running = new Map<Line, Promise<void>>()
+  const placed = new Set<Line>()
+  const burst = { writes: 0, batches: 0, pausedUntil: 0 }
+  let counts: Counts = { backlog: 0, live: 0, setAside: 0 }
+  let surveyedAt = -Infinity
   let timer: NodeJS.Timeout | undefined
   let round: Promise<void> | undefined
-  let running = false
-  let woken = false
+  let nextRoundAt = Infinity
   let stopped = false
-  let writesSinceRound = 0
 
-  /** Each recurring kind has one row, which its run replaces. */
-  async function scheduleOnce(sql: Sql, kind: string, runAt: Date): Promise<void> {
-    await sql.query(
-      `INSERT INTO "Job" (kind, entries, size, "runAt", delayed) SELECT $1, '[null]', 1, $2, true
-       WHERE NOT EXISTS (SELECT FROM "Job" WHERE kind = $1)`,
-      [kind, runAt],
-    )
+  async function survey(): Promise<void> {
+    await schedules.mend()
+    counts = await countJobs(db.pool, clock.now())
+    surveyedAt = performance.now()
   }
 
-  async function survey() {
-    for (const [kind, intervalMs] of unscheduled) {
-      await scheduleOnce(db.pool, kind, new Date(startedAt + intervalMs))
-      unscheduled.delete(kind)
+  function hasPlace({ kind, priority }: Line): boolean {
+    const isRunning = [...running.keys()].some((line) => line.kind === kind)
+    if (isRunning && !runners.get(kind)?.overlaps) return false
+    const { any, urgent } = PLACES[db.engine]
+    return placed.size < any + (priority === PRIORITY.urgent ? urgent : 0)
+  }
+
+  /** Starts as many batches as there are places for. */
+  async function runRound(): Promise<void> {
+    if (performance.now() - surveyedAt >= POLL_MS) await survey()
+    const due = await findDue(db.pool, [...runners.keys()], clock.now())
+    const ready = new Set<Line>()
+    for (const line of due) {
+      const burstPause = line.priority === PRIORITY.urgent ? 0 : burst.pausedUntil
+      const restMs = Math.max(pace.restOf(line), burstPause - performance.now())
+      if (restMs > 0) scheduleRound(restMs)
+      else ready.add(line)
     }
-    const { rows } = await db.pool.query<{ kind: string; size: number; due: boolean }>(
-      `SELECT kind, sum(size)::int AS size, bool_or("runAt" <= $1) AS due
-       FROM "Job" WHERE NOT delayed OR "runAt" <= $1 GROUP BY kind`,
-      [clock.now()],
-    )
-    knownBacklog = rows.reduce((sum, { size }) => sum + size, 0)
-    return rows
-  }
-
-  /** One batch of each kind that is due. True if there may be more at once. */
-  async function runRound(): Promise<boolean> {
-    let more = false
-    for (const { kind, due } of await survey()) {
-      const run = runners.get(kind)
-      if (!due || !run || pace.isResting(kind)) continue
-      running = true
-      try {
-        await pace.giveWay()
-        let began = 0
-        const outcome = await inBatchTransaction(db.pool, (sql) => {
-          began = performance.now()
-          return run(sql)
-        })
-        pace.record(kind, outcome?.done ?? 0, performance.now() - began)
-        await outcome?.afterCommit?.()
-        more ||= Boolean(outcome?.more)
-      } finally {
-        running = false
-      }
+    for (;;) {
+      const line = stopped ? undefined : nextTurn([...ready].filter(hasPlace))
+      if (!line) return
+      ready.delete(line)
+      placed.add(line)
+      running.set(line, run(line))
     }
-    return more
   }
 
-  function pauseAfterRound(more: boolean): number {
-    const inBurst = db.engine === 'embedded' && writesSinceRound > BURST.writes
-    if (inBurst && knownBacklog < BURST.largestBacklog) return BURST.pauseMs
-    if (more) return 0
-    return woken ? GATHER_MS : POLL_MS
+  async function run(line: Line): Promise<void> {
+    const { kind, priority } = line
+    try {
+      await pace.giveWay()
+      const began = performance.now()
+      const outcome = await runners.get(kind)?.run(priority)
+      pace.record(kind, outcome?.done ?? 0, performance.now() - began)
+      if (!outcome?.more) pace.rest(line, outcome ? GATHER_MS : TAKEN_MS)
+      if (priority !== PRIORITY.urgent) pauseInBurst()
+      placed.delete(line)
+      scheduleRound(0)
+      await outcome?.afterCommit?.()
+    } catch (error) {
+      log.error({ err: error, kind }, 'background work is paused')
+      pace.rest(line, POLL_MS)
+    } finally {
+      placed.delete(line)
+      running.delete(line)
+      scheduleRound(0)
+    }
   }
 
+  function pauseInBurst(): void {
+    if (db.engine !== 'embedded' || ++burst.batches < BURST.batches) return
+    if (burst.writes > BURST.writes && counts.live < BURST.largestBacklog)
+      burst.pausedUntil = performance.now() + BURST.pauseMs
+    burst.batches = 0
+    burst.writes = 0
+  }
+
+  /** The next round starts within this time, or when the present one ends. */
   function scheduleRound(delayMs: number): void {
+    const at = performance.now() + delayMs
+    if (at >= nextRoundAt) return
+    nextRoundAt = at
+    if (!round) setTimer()
+  }
+
+  function setTimer(): void {
     clearTimeout(timer)
     if (stopped) return
-    timer = setTimeout(() => {
-      woken = false
-      round = runRound()
-        .catch((error: unknown) => log.error({ err: error }, 'background work is paused'))
-        .then((more) => {
-          round = undefined
-          scheduleRound(pauseAfterRound(Boolean(more)))
-          writesSinceRound = 0
-        })
-    }, delayMs)
+    timer = setTimeout(
+      () => {
+        nextRoundAt = performance.now() + POLL_MS
+        round = runRound()
+          .catch((error: unknown) => log.error({ err: error }, 'background work is paused'))
+          .then(() => {
+            round = undefined
+            setTimer()
+          })
+      },
+      Math.max(nextRoundAt - performance.now(), 0),
+    )
   }
 
   /** Call it after committing work, which otherwise waits for the next poll. */
-  function wake(): void {
-    if (woken) return
-    woken = true
-    if (!round) scheduleRound(GATHER_MS)
+  const wake = () => scheduleRound(GATHER_MS)
+
+  async function status(): Promise<Pick<Counts, 'backlog' | 'setAside'>> {
+    // What a batch does after its commit is in no table.
+    const wasRunning = running.size
+    await survey()
+    if (counts.backlog > 0) wake()
+    const backlog = Math.max(counts.backlog, wasRunning, running.size)
+    return { backlog, setAside: counts.setAside }
   }
 
   return {
     wake,
+    status,
+    backlog: async () => (await status()).backlog,
     personAsks: pace.personAsks,
+    onClockBack: schedules.onClockBack,
 
-    /** `share` is the most of the time that it may take, for work that costs the same however little is new. */
     handle<Kind extends JobKind>(
       kind: Kind,
       handler: JobHandler<JobEntries[Kind]>,
-      { share = 1 } = {},
+      { share = 1, fit, lock: givenLock }: JobOptions<JobEntries[Kind]> = {},
     ): void {
+      const lock = db.engine === 'embedded' ? undefined : givenLock
       pace.limit(kind, share)
-      runners.set(kind, (sql) =>
-        runBatch(sql, { kind, handler, size: pace.batchSizeOf(kind), now: clock.now(), log }),
-      )
+      runners.set(kind, {
+        overlaps: Boolean(lock),
+        run(priority) {
+          const size = Math.min(pace.batchSizeOf(kind), lock ? MOST_LOCKED : Infinity)
+          const batch = { kind, priority, handler, fit, lock, size, now: clock.now() }
+          return runBatch(db.pool, batch, log)
+        },
+      })
     },
 
     /** Runs on one replica at a time. `work` returns true while it has more to do at once. */
@@ -127,39 +180,31 @@ export function createJobs(db: Database, clock: Clock, log: Logger) {
       const handler = async (sql: Sql) => {
         const more = await work(sql)
         // A time in the past, so that a survey that began during this run counts it as backlog.
-        await scheduleOnce(
-          sql,
-          kind,
-          new Date(more ? startedAt : clock.now().getTime() + intervalMs),
-        )
-        return more ? wake : undefined
+        const runAt = new Date(more ? 0 : clock.now().getTime() + intervalMs)
+        await schedules.scheduleOnce(sql, kind, runAt)
       }
-      unscheduled.set(kind, intervalMs)
-      // Replicas that start together each leave a row, and one run takes them all.
-      runners.set(kind, (sql) =>
-        runBatch(sql, { kind, handler, size: BATCH_SIZE, now: clock.now(), log }),
-      )
-    },
-
-    async backlog(): Promise<number> {
-      // What a batch does after its commit is in no table.
-      const wasRunning = running
-      const kinds = await survey()
-      if (kinds.some(({ due }) => due)) wake()
-      return Math.max(knownBacklog, Number(wasRunning || running))
+      schedules.add(kind, intervalMs)
+      runners.set(kind, {
+        overlaps: false,
+        run(priority) {
+          // Replicas that start together each leave a row, and one run takes them all.
+          const batch = { kind, priority, handler, size: BATCH_SIZE, recurs: true }
+          return runBatch(db.pool, { ...batch, now: clock.now() }, log)
+        },
+      })
     },
 
     /** Call it before each write that makes background work. */
     refuseWhenBehind(): void {
-      writesSinceRound++
-      if (knownBacklog > LARGEST_BACKLOG)
-        throw busy('Background work is behind. Try again shortly.')
+      burst.writes++
+      if (counts.live > LARGEST_BACKLOG) throw busy('Background work is behind. Try again shortly.')
     },
 
     async stop(): Promise<void> {
       stopped = true
       clearTimeout(timer)
       await round
+      await Promise.all(running.values())
     },
   }
 }

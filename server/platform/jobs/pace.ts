@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises'
 import type { Database } from '../database/types.js'
+import { nameOf, type Line } from './turns.js'
 
 /** How long a batch may take. A long one does more for each statement, and holds everybody up. */
 const BATCH_MS = { watched: 25, alone: 250 }
@@ -48,7 +49,13 @@ export function createPace(engine: Database['engine']) {
 
     limit: (kind: string, share: number) => void shares.set(kind, share),
 
-    isResting: (kind: string) => performance.now() < (restsUntil.get(kind) ?? 0),
+    rest: (line: Line, ms: number) => void restsUntil.set(nameOf(line), performance.now() + ms),
+
+    /** How much longer this line, or its whole kind, rests. */
+    restOf(line: Line): number {
+      const until = Math.max(restsUntil.get(line.kind) ?? 0, restsUntil.get(nameOf(line)) ?? 0)
+      return until - performance.now()
+    },
 
     record(kind: string, entries: number, ms: number): void {
       restsUntil.set(kind, performance.now() + ms / (shares.get(kind) ?? 1) - ms)

@@ -1,114 +1,116 @@
+import type pg from 'pg'
 import type { Logger } from 'pino'
 import { isStorageUnavailable } from '../database/errors.js'
+import { BEGIN_BATCH, inBatchTransaction } from '../database/transaction.js'
 import type { Sql } from '../database/types.js'
-import { BATCH_SIZE } from './enqueue.js'
-
-const LONGEST_RETRY_MS = 3_600_000
+import { INHERITED_PRIORITY, PRIORITY } from './enqueue.js'
+import { isExhausted, retryTime, takeBatch, type Taken, type Wanted } from './take-batch.js'
 
 /** Runs in the transaction that removes its jobs. What it returns is awaited after the commit. */
 export type JobHandler<Entry> = (sql: Sql, entries: Entry[]) => Promise<(() => unknown) | void>
 
-interface DueJob {
-  id: string
-  size: number
-  attempts: number
-}
-
-interface Batch<Entry> {
-  kind: string
+export interface Batch<Entry> extends Wanted<Entry> {
   handler: JobHandler<Entry>
-  /** The most entries to take. */
-  size: number
-  now: Date
-  log: Logger
+  /**
+   * Lets batches of one kind run side by side. It locks what they would both write, and returns the
+   * entries that it got. The others wait. Without it, one batch of a kind runs at a time.
+   */
+  lock?: (sql: Sql, entries: Entry[]) => Promise<Entry[]>
 }
 
-const lockName = (kind: string) => `job:${kind}`
+export interface Outcome {
+  done: number
+  more: boolean
+  afterCommit?: (() => unknown) | void
+}
 
-/** Waits for a running batch of this kind, and holds off the next until the transaction ends. */
+const lockKey = (kind: string) => `hashtext('job:${kind}')`
+const lockMode = ({ lock }: Pick<Batch<never>, 'lock'>) => (lock ? '_shared' : '')
+
+/** Waits for the running batches of this kind, and holds off the next until the transaction ends. */
 export async function holdOffJobs(sql: Sql, kind: string): Promise<void> {
-  await sql.query('SELECT pg_advisory_xact_lock(hashtext($1))', [lockName(kind)])
+  await sql.query(`SELECT pg_advisory_xact_lock(${lockKey(kind)})`)
 }
 
-/** Null when nothing was run. Replicas take turns on a kind, so a stale result never wins. */
-export async function runBatch<Entry>(sql: Sql, batch: Batch<Entry>) {
-  const { kind, handler, size, now, log } = batch
-  const lock = await sql.query<{ held: boolean }>(
-    'SELECT pg_try_advisory_xact_lock(hashtext($1)) AS held',
-    [lockName(kind)],
-  )
-  if (!lock.rows[0]?.held) return null
-
-  const due = await sql.query<DueJob>(
-    `SELECT id, size, attempts FROM "Job" WHERE kind = $1 AND "runAt" <= $2
-     ORDER BY priority, "runAt", id LIMIT ${BATCH_SIZE}`,
-    [kind, now],
-  )
-  const jobs = oneBatch(due.rows, size)
-  if (!jobs[0]) return null
-  const { entries, isLeft } = await take<Entry>(sql, jobs, size)
-
-  await sql.query('SAVEPOINT batch')
+/** Null when there was nothing to take. */
+export async function runBatch<Entry>(
+  pool: pg.Pool,
+  batch: Batch<Entry>,
+  log: Logger,
+): Promise<Outcome | null> {
+  let taken = null as Taken<Entry> | null
   try {
-    const more = isLeft || jobs.length < due.rows.length
-    return { afterCommit: await handler(sql, entries), more, done: entries.length }
+    return await inBatchTransaction(pool, async (sql) => {
+      const { rows } = await sql.query<{ held: boolean }>(
+        `SELECT pg_try_advisory_xact_lock${lockMode(batch)}(${lockKey(batch.kind)}) AS held`,
+      )
+      taken = rows[0]?.held ? await takeBatch(sql, batch) : null
+      if (!taken || !(await beginAttempt(sql, batch, taken))) return null
+      const entries = await keepLocked(sql, batch, taken)
+      if (entries.length === 0) return null
+      const more = taken.more || entries.length < taken.entries.length
+      return { afterCommit: await batch.handler(sql, entries), more, done: entries.length }
+    })
   } catch (error) {
-    if (isStorageUnavailable(error)) throw error
-    log.error({ err: error, kind, entries: entries.length }, 'background work failed')
-    await sql.query('ROLLBACK TO SAVEPOINT batch')
-    await requeue(sql, { kind, entries, attempts: jobs[0].attempts + 1, now, error })
-    return { afterCommit: undefined, more: true, done: 0 }
+    if (!taken) throw error
+    if (isStorageUnavailable(error)) {
+      // It is not the entry's fault. A larger batch is still halved, in case its size was the cause.
+      const refund = 'UPDATE "Job" SET attempts = attempts - 1 WHERE id = $1 AND size = 1'
+      await pool.query(refund, [taken.id]).catch(() => {})
+      throw error
+    }
+    const entries = taken.entries.length
+    log.error({ err: error, kind: batch.kind, entries }, 'background work failed')
+    await recordFailure(pool, batch, taken, error)
+    return { more: true, done: 0 }
   }
 }
 
-/** Removes the jobs. Of the last, what is past `size` stays where it was in the order. */
-async function take<Entry>(sql: Sql, jobs: DueJob[], size: number) {
-  const { rows } = await sql.query<{ id: string; entries: Entry[] }>(
-    'SELECT id, entries FROM "Job" WHERE id = ANY($1::bigint[])',
-    [jobs.map(({ id }) => id)],
+/**
+ * Commits the count, and removes the job in a new transaction. It is one message, so that another
+ * replica hardly has time to take the job for a failed one. False if one did.
+ */
+async function beginAttempt<Entry>(sql: Sql, batch: Batch<Entry>, { id, entries }: Taken<Entry>): Promise<boolean> {
+  const results: unknown = await sql.query(
+    `COMMIT; ${BEGIN_BATCH};
+     SET LOCAL ${INHERITED_PRIORITY} = ${Math.max(batch.priority, PRIORITY.live)};
+     SELECT pg_advisory_xact_lock${lockMode(batch)}(${lockKey(batch.kind)});
+     DELETE FROM "Job" WHERE id = (
+       SELECT id FROM "Job" WHERE id = ${id} AND size = ${entries.length} FOR UPDATE SKIP LOCKED
+     ) RETURNING id`,
   )
-  const byId = new Map(rows.map(({ id, entries }) => [id, entries]))
-  const entries = jobs.flatMap(({ id }) => byId.get(id) ?? [])
-  const left = entries.splice(size)
-  const keptId = left.length > 0 ? jobs.at(-1)?.id : null
-  await sql.query(
-    `WITH kept AS (UPDATE "Job" SET entries = $3, size = $4 WHERE id = $2)
-     DELETE FROM "Job" WHERE id = ANY($1::bigint[]) AND id IS DISTINCT FROM $2`,
-    [jobs.map(({ id }) => id), keptId, JSON.stringify(left), left.length],
-  )
-  return { entries, isLeft: left.length > 0 }
+  return (results as pg.QueryResult[]).at(-1)?.rows.length === 1
 }
 
-// A job that has failed runs alone, so that it cannot fail others again.
-function oneBatch(due: DueJob[], most: number): DueJob[] {
-  if (due[0]?.attempts) return due.slice(0, 1)
-  const batch: DueJob[] = []
-  let size = 0
-  for (const job of due) {
-    if (job.attempts > 0 || size >= most) break
-    batch.push(job)
-    size += job.size
+/** Queues again the entries that another batch is working on. */
+async function keepLocked<Entry>(sql: Sql, batch: Batch<Entry>, taken: Taken<Entry>) {
+  if (!batch.lock) return taken.entries
+  const locked = new Set(await batch.lock(sql, taken.entries))
+  const waiting = taken.entries.filter((entry) => !locked.has(entry))
+  if (waiting.length > 0) {
+    await sql.query(
+      `INSERT INTO "Job" (kind, priority, entries, size, "runAt", attempts)
+       VALUES ($1, $2, $3, jsonb_array_length($3), $4, $5)`,
+      [batch.kind, batch.priority, JSON.stringify(waiting), batch.now, taken.attempts - 1],
+    )
   }
-  return batch
+  return [...locked]
 }
 
-interface Failure {
-  kind: string
-  entries: unknown[]
-  attempts: number
-  now: Date
-  error: unknown
-}
-
-/** Halves a failed batch until the bad entry is alone, then retries that one with backoff. */
-async function requeue(sql: Sql, { kind, entries, attempts, now, error }: Failure): Promise<void> {
-  const alone = entries.length === 1
-  const middle = Math.ceil(entries.length / 2)
-  const parts = alone ? [entries] : [entries.slice(0, middle), entries.slice(middle)]
-  const wait = alone ? Math.min(1000 * 2 ** attempts, LONGEST_RETRY_MS) : 0
+async function recordFailure<Entry>(
+  sql: Sql,
+  { now, recurs }: Batch<Entry>,
+  { id, entries, attempts }: Taken<Entry>,
+  error: unknown,
+): Promise<void> {
   await sql.query(
-    `INSERT INTO "Job" (kind, entries, size, "runAt", attempts, "lastError")
-     SELECT $1, part, jsonb_array_length(part), $3, $4, $5 FROM jsonb_array_elements($2::jsonb) part`,
-    [kind, JSON.stringify(parts), new Date(+now + wait), alone ? attempts : 1, String(error)],
+    `UPDATE "Job" SET "lastError" = $2, "runAt" = coalesce($3, "runAt"), "setAside" = $4
+     WHERE id = $1`,
+    [
+      id,
+      String(error).replaceAll('\0', ''),
+      entries.length === 1 ? retryTime(now, attempts) : null,
+      !recurs && isExhausted(entries.length, attempts),
+    ],
   )
 }

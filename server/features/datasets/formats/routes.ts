@@ -38,6 +38,7 @@ export function formatRoutes({ db }: Context): Route[] {
       path: '/api/v1/labels/export',
       summary: 'Download the settled labels, with the text that they judged',
       rule: EXPORT,
+      personWaits: false,
       query: labelExportQuery,
       audit: ({ query: { format } }) => ({
         action: 'labels.export',

@@ -75,6 +75,7 @@ export function versionRoutes(context: Context): Route[] {
       path: '/api/v1/datasets/:name/export',
       summary: 'Download the working set or a version: whole, one split, or what is new',
       rule: EXPORT,
+      personWaits: false,
       params: namedDataset,
       query: exportQuery,
       handle: ({ caller, params: { name }, query, response }) =>

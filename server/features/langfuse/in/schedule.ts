@@ -48,9 +48,11 @@ export async function schedulePulls(sql: Sql, now: Date): Promise<void> {
     const moved: Record<string, number | undefined> = {}
     for (const [kind, nextWindow] of Object.entries(PULLS)) {
       if (!wanted[kind]) continue
-      const window = waiting.has(kind) ? null : nextWindow(now.getTime(), marks[kind])
+      // A mark in the future was left by a clock that has since gone back.
+      const mark = marks[kind] && Math.min(marks[kind], now.getTime())
+      const window = waiting.has(kind) ? null : nextWindow(now.getTime(), mark)
       if (window) await ask(sql, [windowWish(projectId, kind, window.from, window.to)], now)
-      moved[kind] = window?.to ?? marks[kind]
+      moved[kind] = window?.to ?? mark
     }
     await sql.query(
       `INSERT INTO "Setting" ("projectId", section, value) VALUES ($1, $2, $3::jsonb)

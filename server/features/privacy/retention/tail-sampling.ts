@@ -39,7 +39,7 @@ export async function unremarkableTurns(
 /** While work from before this time is waiting, a trace may have signals that do not show yet. */
 export async function isBehind(sql: Sql, time: Date): Promise<boolean> {
   const { rows } = await sql.query(
-    'SELECT FROM "Job" WHERE NOT delayed AND attempts = 0 AND "runAt" < $1 LIMIT 1',
+    'SELECT FROM "Job" WHERE NOT delayed AND NOT "setAside" AND "runAt" < $1 LIMIT 1',
     [time],
   )
   return rows.length > 0
