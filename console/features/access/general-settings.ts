@@ -1,5 +1,5 @@
 import { Task, TaskStatus } from '@lit/task'
-import { html, LitElement } from 'lit'
+import { html, LitElement, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import type {
   InvitationList,
@@ -8,10 +8,12 @@ import type {
   Project,
 } from '../../../server/contract/access.js'
 import { api } from '../../platform/api.js'
+import { currentUser } from '../../platform/session.js'
 import { errorState, loadingState } from '../../ui/states.js'
 import { sharedStyles } from '../../ui/styles.js'
 import { toastError } from '../../ui/toast.js'
 import '../events/widget-settings.js'
+import './job-settings.js'
 import './key-settings.js'
 import './project-settings.js'
 import './team-settings.js'
@@ -53,6 +55,7 @@ export class GeneralSettings extends LitElement {
       <tb-widget-settings .origins=${project.origins}></tb-widget-settings>
       <tb-key-settings .keys=${keys}></tb-key-settings>
       <tb-team-settings .members=${members} .invitations=${invitations}></tb-team-settings>
+      ${currentUser().owner ? html`<tb-job-settings></tb-job-settings>` : nothing}
     </div>`
   }
 }

@@ -22,8 +22,12 @@ export async function countFitting(sql: Sql, keys: string[]): Promise<number> {
   return rows[0] ? Math.max(rows[0].place - 1, 1) : keys.length
 }
 
-/** The keys in order, in parts that are each small enough to load together. */
-export async function* inFittingParts(sql: Sql, keys: string[]): AsyncGenerator<string[]> {
+/** The keys in order, in parts of up to `most` that are each small enough to load together. */
+export async function* inFittingParts(
+  sql: Sql,
+  keys: string[],
+  most: number,
+): AsyncGenerator<string[]> {
   const left = [...keys]
-  while (left.length > 0) yield left.splice(0, await countFitting(sql, left))
+  while (left.length > 0) yield left.splice(0, await countFitting(sql, left.slice(0, most)))
 }

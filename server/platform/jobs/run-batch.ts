@@ -70,7 +70,11 @@ export async function runBatch<Entry>(
  * Commits the count, and removes the job in a new transaction. It is one message, so that another
  * replica hardly has time to take the job for a failed one. False if one did.
  */
-async function beginAttempt<Entry>(sql: Sql, batch: Batch<Entry>, { id, entries }: Taken<Entry>): Promise<boolean> {
+async function beginAttempt<Entry>(
+  sql: Sql,
+  batch: Batch<Entry>,
+  { id, entries }: Taken<Entry>,
+): Promise<boolean> {
   const results: unknown = await sql.query(
     `COMMIT; ${BEGIN_BATCH};
      SET LOCAL ${INHERITED_PRIORITY} = ${Math.max(batch.priority, PRIORITY.live)};

@@ -1,6 +1,7 @@
 import type { Rule, RulePreview } from '../../../contract/rules.js'
 import type { Context } from '../../../platform/context.js'
 import { loadTurns } from '../../signals/index.js'
+import { inFittingParts } from '../../traces/index.js'
 import { outcomeOf } from './check-rules.js'
 
 const LATEST_TRACES = 200
@@ -16,8 +17,8 @@ export async function previewRule({ db }: Context, projectId: number, rule: Rule
     select: { key: true },
   })
   const preview: RulePreview = { read: latest.length, checked: 0, broken: 0, examples: [] }
-  for (let start = 0; start < latest.length; start += READ_AT_ONCE) {
-    const keys = latest.slice(start, start + READ_AT_ONCE).map(({ key }) => key)
+  const latestKeys = latest.map(({ key }) => key)
+  for await (const keys of inFittingParts(db.pool, latestKeys, READ_AT_ONCE)) {
     for (const { trace } of await loadTurns(db.pool, keys, 0)) {
       if (!trace) continue
       const outcome = await outcomeOf(rule, trace)
