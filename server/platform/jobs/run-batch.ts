@@ -25,7 +25,7 @@ export interface Outcome {
 }
 
 const lockKey = (kind: string) => `hashtext('job:${kind}')`
-const lockMode = ({ lock }: Pick<Batch<never>, 'lock'>) => (lock ? '_shared' : '')
+const lockMode = ({ lock }: { lock?: unknown }) => (lock ? '_shared' : '')
 
 /** Waits for the running batches of this kind, and holds off the next until the transaction ends. */
 export async function holdOffJobs(sql: Sql, kind: string): Promise<void> {
