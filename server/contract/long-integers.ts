@@ -1,4 +1,4 @@
-import { stringify } from 'lossless-json'
+import { isLosslessNumber, stringify } from 'lossless-json'
 
 // Escapes and quotes are matched to know when the scan is inside a string.
 const TOKEN = /\\.|"|(?<![\d.eE+-])-?\d{16,}(?![\d.eE])/g
@@ -23,7 +23,13 @@ export function restoreLongIntegers(json: string, parsed: unknown): unknown {
 
 /** JSON in which those integers are bare numbers again, as they were sent. */
 export function stringifyLongIntegers(value: unknown): string {
-  return stringify(value, asNumber) ?? ''
+  return (holdsLongNumber(value) ? stringify(value, asNumber) : JSON.stringify(value)) ?? ''
+}
+
+function holdsLongNumber(value: unknown): boolean {
+  if (!isContainer(value)) return typeof value === 'bigint'
+  if (sentAsNumbers.has(value) || isLosslessNumber(value)) return true
+  return Object.values(value).some(holdsLongNumber)
 }
 
 function isContainer(value: unknown): value is Record<string, unknown> {

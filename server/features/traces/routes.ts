@@ -1,3 +1,4 @@
+import type { Request, Response } from 'express'
 import * as z from 'zod'
 import { traceId } from '../../contract/common.js'
 import {
@@ -9,19 +10,27 @@ import {
 } from '../../contract/traces.js'
 import { traceOpened } from '../../platform/audit.js'
 import type { Context } from '../../platform/context.js'
-import { MEBIBYTE } from '../../platform/http/json-body.js'
+import { bodyReader, MEBIBYTE } from '../../platform/http/json-body.js'
 import { HttpProblem } from '../../platform/http/problem.js'
-import { READ, route, type Route } from '../../platform/http/route.js'
+import { READ, route, type ProjectCaller, type Route } from '../../platform/http/route.js'
+import { withUnknownFields } from '../../platform/http/unknown-fields.js'
 import { findAliases } from './aliases.js'
 import { attachmentRoute } from './attachments/routes.js'
-import { draftFromSentConversation, draftFromTrace } from './draft.js'
 import { traceKeyOf } from './keys.js'
+import type { SentBody } from './read-rows.js'
 import { readTrace } from './read-trace.js'
 import { writeScores } from './scores.js'
 import { screenScore, type ScreenFor } from './screen.js'
 import type { StoreTraces } from './store-traces.js'
 
 const INGEST_LIMIT = 32 * MEBIBYTE
+const readBody = bodyReader(INGEST_LIMIT)
+
+interface Sending {
+  caller: ProjectCaller
+  request: Request
+  response: Response
+}
 
 export function traceRoutes(
   context: Context,
@@ -29,6 +38,13 @@ export function traceRoutes(
   screenFor: ScreenFor,
 ): Route[] {
   const { db, clock, jobs } = context
+
+  async function receive(holds: SentBody['holds'], { caller, request, response }: Sending) {
+    const bytes = await readBody(request, response)
+    const { accepted, unknownFields } = await storeTraces(caller.projectId, { holds, bytes })
+    return withUnknownFields({ accepted }, unknownFields)
+  }
+
   return [
     attachmentRoute(context),
     route({
@@ -36,30 +52,18 @@ export function traceRoutes(
       path: '/api/v1/traces',
       summary: 'Store traces; the same id again replaces',
       rule: { scope: 'ingest' },
-      body: traceBatch,
-      bodyLimit: INGEST_LIMIT,
+      wholeBody: traceBatch,
       reply: tracesReply,
-      async handle({ caller, body }) {
-        await storeTraces(caller.projectId, body.traces.map(draftFromTrace))
-        return { accepted: body.traces.length }
-      },
+      handle: (call) => receive('traces', call),
     }),
     route({
       method: 'post',
       path: '/api/v1/conversations',
       summary: "Store whole conversations in any provider's message format, one trace a turn",
       rule: { scope: 'ingest', role: 'lead' },
-      body: conversationBatch,
-      bodyLimit: INGEST_LIMIT,
+      wholeBody: conversationBatch,
       reply: tracesReply,
-      async handle({ caller, body }) {
-        const drafts = body.conversations.map((sent, index) => ({
-          ...draftFromSentConversation(sent, index),
-          source: 'backend' as const,
-        }))
-        await storeTraces(caller.projectId, drafts)
-        return { accepted: drafts.reduce((count, { turns }) => count + turns.length, 0) }
-      },
+      handle: (call) => receive('conversations', call),
     }),
     route({
       method: 'post',

@@ -108,6 +108,7 @@ export function maskStrings<Value>(value: Value, mask: Rewrite): Value {
   if (typeof value === 'string') return mask(value) as Value
   if (typeof value !== 'object' || value === null) return value
   if (Array.isArray(value)) return value.map((inner: unknown) => maskStrings(inner, mask)) as Value
-  const entries = Object.entries(value).map(([key, inner]) => [key, maskStrings(inner, mask)])
-  return Object.fromEntries(entries) as Value
+  const masked = { ...value } as Record<string, unknown>
+  for (const key of Object.keys(masked)) masked[key] = maskStrings(masked[key], mask)
+  return masked as Value
 }

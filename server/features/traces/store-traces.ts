@@ -5,8 +5,9 @@ import { enqueueSelected } from '../../platform/jobs/enqueue.js'
 import { releaseWithheld, storeAttachments } from './attachments/store.js'
 import type { ChatDraft } from './draft.js'
 import { turnsBeside } from './neighbours.js'
+import { readRowsAside, type SentBody } from './read-rows.js'
 import { rowBuilder, type Rows } from './rows.js'
-import { screenDraft, type ScreenFor } from './screen.js'
+import type { ScreenFor } from './screen.js'
 import { dropUnusedHistory } from './unused-history.js'
 
 const REPLACED = [
@@ -136,33 +137,33 @@ export function traceWriter({ clock, secrets }: Context) {
   }
 }
 
-export type StoreTraces = (projectId: number, drafts: ChatDraft[]) => Promise<void>
+export type StoreTraces = (
+  projectId: number,
+  source: ChatDraft[] | SentBody,
+) => Promise<{ accepted: number; unknownFields: string[] }>
 
 /** The same id again replaces a trace, but never when it comes from a browser. */
 export function traceStore(
   { db, clock, jobs, secrets, metrics }: Context,
   screenFor: ScreenFor,
 ): StoreTraces {
-  const buildRows = rowBuilder(secrets)
   const commit = groupCommit<Rows>(async (parts) => {
     await writeRows(db.pool, parts, clock.now())
     jobs.wake()
   })
-  return async (projectId, drafts) => {
+  return async (projectId, source) => {
     jobs.refuseWhenBehind()
     const screen = await screenFor(projectId)
-    const screened = drafts.map((draft) => screenDraft(draft, screen))
-    const rows = buildRows(projectId, screened, clock.now())
+    const bytes = Array.isArray(source) ? 0 : source.bytes.length
+    const sent = { projectId, source, now: clock.now() }
+    const { rows, holders, unknownFields } = await readRowsAside(bytes, secrets, screen, sent)
     const texts = [...rows.traces.values(), ...rows.messages.values()]
     await commit(
       rows,
       texts.reduce((size, text) => size + text.length, 0),
     )
-    await storeAttachments(
-      db.pool,
-      projectId,
-      screened.flatMap(({ turns }) => turns),
-    )
+    await storeAttachments(db.pool, projectId, holders)
     metrics.stored.inc({ kind: 'trace' }, rows.traces.size)
+    return { accepted: holders.length, unknownFields }
   }
 }

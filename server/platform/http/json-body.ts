@@ -35,6 +35,7 @@ function withStorableEscapes(json: string): string {
 
 /** The same stand-ins, for text that did not come through `parseJsonBody`. */
 export function storableText(text: string): string {
+  if (!text.includes('\0') && text.isWellFormed()) return text
   return text.replace(/[\0\p{Surrogate}]/gu, (found) => (found === '\0' ? '\u2400' : '\uFFFD'))
 }
 

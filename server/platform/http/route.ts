@@ -62,7 +62,7 @@ export interface Route<
   summary: string
   rule: R
   body?: Body
-  /** The body in full, where `body` leaves parts of it for the handler to check one by one. */
+  /** The body in full, where the handler checks parts of it one by one, or reads all of it itself. */
   wholeBody?: z.ZodType
   query?: Query
   params?: Params

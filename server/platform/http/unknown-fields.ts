@@ -18,7 +18,7 @@ export function unknownFieldFinder(schema: z.ZodType): (value: unknown) => strin
   }
 }
 
-export function withUnknownFields(reply: unknown, unknownFields: string[]): unknown {
+export function withUnknownFields<Reply>(reply: Reply, unknownFields: string[]): Reply {
   return unknownFields.length > 0 && isObject(reply) ? { ...reply, unknownFields } : reply
 }
 

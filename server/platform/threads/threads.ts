@@ -7,7 +7,7 @@ export const LEAST_THREAD_BYTES = 256 * 1024
 /** A sender who hangs up leaves its work waiting, so the limit on open requests does not bound this. */
 const MOST_WAITING_BYTES = 96 * 1024 * 1024
 /** Each holds one body at a time, at several times its size. */
-const MOST_THREADS = 2
+const THREADS = availableParallelism() > 2 ? 2 : 1
 const IDLE_MS = 10_000
 
 /** A function that a module exports under its own name, and what to call it with. */
@@ -22,6 +22,8 @@ export type Outcome = { value: unknown } | { problem: ConstructorParameters<type
 const makers = new WeakMap<object, Call>()
 let pool: Promise<Piscina<Call, Outcome>> | undefined
 let waitingBytes = 0
+let freeThreads = THREADS
+const waiting: (() => void)[] = []
 
 function callOf(moduleUrl: string, name: string, values: unknown[]): Call {
   const parameters = values.map((value) => {
@@ -50,12 +52,25 @@ async function openPool(): Promise<Piscina<Call, Outcome>> {
     workerData: { fromSource: import.meta.url.endsWith('.ts') },
     execArgv: [],
     minThreads: 0,
-    maxThreads: Math.max(1, Math.min(MOST_THREADS, availableParallelism() - 1)),
+    maxThreads: THREADS,
     idleTimeout: IDLE_MS,
     recordTiming: false,
   })
   // Only a thread that dies with no work in hand is reported here, and another takes its place.
   return opened.on('error', () => {})
+}
+
+/** Work waits here, as the pool would start no thread for its own queue when its last one dies. */
+async function runInTurn(call: Call): Promise<Outcome> {
+  if (freeThreads > 0) freeThreads -= 1
+  else await new Promise<void>((resolve) => waiting.push(resolve))
+  try {
+    return await (await (pool ??= openPool())).run(call)
+  } finally {
+    const next = waiting.shift()
+    if (next) next()
+    else freeThreads += 1
+  }
 }
 
 /**
@@ -73,8 +88,7 @@ export function threaded<Values extends unknown[], Result>(
     }
     waitingBytes += bytes
     try {
-      const threads = await (pool ??= openPool())
-      const outcome = await threads.run(callOf(moduleUrl, task.name, values))
+      const outcome = await runInTurn(callOf(moduleUrl, task.name, values))
       if ('problem' in outcome) throw new HttpProblem(...outcome.problem)
       return outcome.value as Result
     } finally {

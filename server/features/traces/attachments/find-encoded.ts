@@ -15,6 +15,17 @@ const KNOWN_OPENING = String.raw`(?<![\w+/-])(?=iVBORw0KGg|\\{0,8}[/_]9j\\{0,8}[
 const BYTES_FIELD = String.raw`(?<field>(?:data|bytes|base64|content)\\{0,8}["']: ?\\{0,8}["'])(?=[\w+/-]{64})`
 const START = new RegExp(`${DATA_URI}|${KNOWN_OPENING}|${BYTES_FIELD}`, 'g')
 
+/** Each start has one of these, and few texts do. They are several times quicker to look for. */
+const HINTS = [
+  /;base64,|iVBORw0KGg|R0lGOD|UklGR|SUQz|T2dnUw|ZkxhQw|GkXf|JVBERi0/,
+  /9j[\\/_]|[/_]{2}[uOM]/,
+  /["'][\w+/-]{8}[\w+/-]{56}/,
+]
+
+export function mayHoldFile(text: string): boolean {
+  return HINTS.some((hint) => hint.test(text))
+}
+
 const NOT_BASE64 = /[^\w+/=-]/g
 /** JSON writers escape `/`, `+` and `=`, once for each level of nesting. */
 const ESCAPED = /\\{1,8}(?:\/|u00(2b|2f|3d))/iy

@@ -5,7 +5,7 @@ import {
   type WhyMissing,
 } from '../../../contract/attachments.js'
 import { MEBIBYTE } from '../../../platform/http/json-body.js'
-import { findEncoded, type Encoded } from './find-encoded.js'
+import { findEncoded, mayHoldFile, type Encoded } from './find-encoded.js'
 import { asWav, mediaTypeOf, RAW_SOUND } from './media-types.js'
 
 /** The files of one trace, by id. */
@@ -44,6 +44,7 @@ function referenceTo({ base64, statedType = '' }: Encoded, kept: Attachments | u
 
 /** The text with a short reference in place of each file, which goes into `kept` if given. */
 export function liftFiles(text: string, kept?: Attachments): string {
+  if (!mayHoldFile(text)) return text
   let lifted = ''
   let copied = 0
   for (const file of findEncoded(text)) {

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto'
 import type { ImportGroup } from '../../../contract/import.js'
-import type { Context } from '../../../platform/context.js'
+import type { Secrets } from '../../../platform/secrets.js'
 import type { ChatDraft } from '../draft.js'
 import { userHashOf } from '../keys.js'
 import { screenDraft, screenScore, type Screen } from '../screen.js'
@@ -62,7 +62,7 @@ function voteOn({ votes }: Read, traceId: string, screen: Screen): Vote | undefi
   return vote && { ...vote, comment: vote.comment && screen.mask(vote.comment) }
 }
 
-export function entryMaker({ secrets }: Context, projectId: number, screen: Screen) {
+export function entryMaker(secrets: Secrets, projectId: number, screen: Screen) {
   const key = secrets.keyFor('user-hash')
   const digest = (...parts: unknown[]) =>
     createHmac('sha256', key)

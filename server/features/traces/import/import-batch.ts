@@ -1,45 +1,24 @@
-import { hash } from 'node:crypto'
 import type { Event } from '../../../contract/events.js'
-import type {
-  ImportBatch,
-  ImportFault,
-  ImportGroup,
-  ImportReply,
-  ImportSample,
-} from '../../../contract/import.js'
+import type { ImportReply, ImportSample } from '../../../contract/import.js'
 import { actorOf } from '../../../platform/audit.js'
 import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Sql } from '../../../platform/database/types.js'
-import { parseJsonBody } from '../../../platform/http/json-body.js'
-import { HttpProblem } from '../../../platform/http/problem.js'
 import type { ProjectCaller } from '../../../platform/http/route.js'
+import { withUnknownFields } from '../../../platform/http/unknown-fields.js'
 import { liftFiles } from '../attachments/lift.js'
 import { traceKeyOf } from '../keys.js'
 import { deleteScores, writeScores } from '../scores.js'
 import type { Screen, ScreenFor } from '../screen.js'
 import { traceWriter } from '../store-traces.js'
-import { entryMaker, type Read } from './entries.js'
+import type { Read } from './entries.js'
 import { lockImports, releaseRows, type DropTraces } from './imports.js'
 import { placeEntries } from './place-entries.js'
 import { planChanges } from './plan-changes.js'
-import { readChat, type Imported, type Reading } from './read-chat.js'
-import { readLangfuseScore, readLangfuseTrace } from './read-langfuse.js'
-import { RowFault } from './row-fault.js'
-import { timeReader } from './times.js'
+import { faultOf, readBatchAside } from './read-batch.js'
 
 const SAMPLES = 5
 const SAMPLE_LENGTH = 200
-const LONGEST_TIME = 80
-
-const READERS = {
-  conversations: readChat,
-  messages: readChat,
-  questions: readChat,
-  langfuse_traces: readLangfuseTrace,
-  langfuse_observations: readLangfuseTrace,
-  langfuse_scores: readLangfuseScore,
-}
 
 interface StoredVote {
   index: number
@@ -72,39 +51,6 @@ const RECORD_ROWS = `
     SET place = EXCLUDED.place, name = EXCLUDED.name, "answerDigest" = EXCLUDED."answerDigest",
         "writtenTime" = EXCLUDED."writtenTime"`
 
-/** JSON inside a cell has not been through the body's checks of nesting, NUL and surrogates. */
-function storable(imported: Imported): Imported {
-  const copy = parseJsonBody(Buffer.from(JSON.stringify(imported))) as Imported
-  for (const turn of copy.draft?.turns ?? []) turn.startedAt &&= new Date(turn.startedAt)
-  return copy
-}
-
-function readGroup(group: ImportGroup, reading: Reading): Read | ImportFault {
-  const { layout, rows } = group
-  const writtenTimes = new Map<number, string>()
-  const read: Reading['times']['read'] = (row, cell = row.cells.time, ...more) => {
-    const time = reading.times.read(row, cell, ...more)
-    if (time && cell) writtenTimes.set(+time, cell.slice(0, LONGEST_TIME))
-    return time
-  }
-  try {
-    const imported = READERS[layout](group, { ...reading, times: { ...reading.times, read } })
-    return { ...storable(imported), group, writtenTimes }
-  } catch (error) {
-    const isTooDeep = error instanceof RangeError || error instanceof HttpProblem
-    if (isTooDeep) return faultOf(group, 'is nested too deeply')
-    if (!(error instanceof RowFault)) throw error
-    const others =
-      rows.length > 1 ? `. The ${rows.length} rows of its conversation are left out` : ''
-    return { ...faultOf(group, error.message + others), line: error.line, sheet: error.sheet }
-  }
-}
-
-function faultOf({ rows }: ImportGroup, reason: string): ImportFault {
-  const { line, sheet } = rows[0]
-  return { line, sheet, reason, ...(rows.length > 1 && { rows: rows.length }) }
-}
-
 function sampleOf(text: string): string {
   return liftFiles(text, new Map()).slice(0, SAMPLE_LENGTH)
 }
@@ -120,26 +66,18 @@ function samplesOf({ group, draft, votes, lines }: Read): ImportSample[] {
   }))
 }
 
-/** A batch that names no file is an import by itself. */
-function fileOf({ file, groups }: ImportBatch) {
-  return file ?? { name: 'API', checksum: hash('sha256', JSON.stringify(groups)) }
-}
-
 export async function importBatch(
   context: Context,
   stores: ImportStores,
   caller: ProjectCaller,
-  batch: ImportBatch,
+  bytes: Buffer,
 ): Promise<ImportReply> {
-  const { db, clock, jobs, metrics } = context
+  const { db, clock, jobs, metrics, secrets } = context
   const { projectId } = caller
-  const { preview } = batch
-  const reading = { times: timeReader(batch), thumbsScale: batch.thumbsScale }
-  const outcomes = batch.groups.map((group) => readGroup(group, reading))
-  const reads = outcomes.filter((outcome) => 'group' in outcome)
   const screen = await stores.screenFor(projectId)
-  const entries = reads.map(entryMaker(context, projectId, screen))
-  const { name, checksum } = fileOf(batch)
+  const batch = await readBatchAside(bytes.length, secrets, screen, projectId, bytes)
+  const { preview, entries } = batch
+  const { name, checksum } = batch.file
   const now = clock.now()
 
   async function importIdOf(sql: Sql): Promise<number> {
@@ -179,16 +117,14 @@ export async function importBatch(
   }
 
   const leftOut = new Set([...refused.keys()].map(({ group }) => group))
-  const shown = preview ? reads.filter(({ group }) => !leftOut.has(group)) : []
-  return {
+  const shown = batch.previewed.filter(({ group }) => !leftOut.has(group))
+  const reply = {
     ...changes.counts,
     removed,
     importId: importId || null,
-    usedTimeZone: reading.times.usedTimeZone,
-    faults: [
-      ...outcomes.filter((outcome) => 'reason' in outcome),
-      ...[...refused].map(([{ group }, reason]) => faultOf(group, reason)),
-    ],
+    usedTimeZone: batch.usedTimeZone,
+    faults: [...batch.faults, ...[...refused].map(([{ group }, reason]) => faultOf(group, reason))],
     samples: shown.slice(0, SAMPLES).flatMap(samplesOf).slice(0, SAMPLES),
   }
+  return withUnknownFields(reply, batch.unknownFields)
 }

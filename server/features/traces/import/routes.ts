@@ -7,10 +7,12 @@ import {
   importReply,
 } from '../../../contract/import.js'
 import type { Context } from '../../../platform/context.js'
-import { MEBIBYTE } from '../../../platform/http/json-body.js'
+import { bodyReader, MEBIBYTE } from '../../../platform/http/json-body.js'
 import { CURATE, OVERSEE, route, type Route } from '../../../platform/http/route.js'
 import { importBatch, type ImportStores } from './import-batch.js'
 import { listImports, removeImport } from './imports.js'
+
+const readBody = bodyReader(32 * MEBIBYTE)
 
 export function importRoutes(context: Context, stores: ImportStores): Route[] {
   return [
@@ -19,10 +21,10 @@ export function importRoutes(context: Context, stores: ImportStores): Route[] {
       path: '/api/v1/imports',
       summary: 'Store or preview rows of a file; those that cannot be read are named by line',
       rule: { scope: 'ingest', role: 'lead' },
-      body: batchSchema,
-      bodyLimit: 32 * MEBIBYTE,
+      wholeBody: batchSchema,
       reply: importReply,
-      handle: ({ caller, body }) => importBatch(context, stores, caller, body),
+      handle: async ({ caller, request, response }) =>
+        importBatch(context, stores, caller, await readBody(request, response)),
     }),
     route({
       method: 'get',

@@ -66,7 +66,11 @@ export function reasoningText(value: unknown, depth = 0): string {
 }
 
 export function reasoningBeside(message: Fields): string {
-  const places = [message, fieldsOf(message.additional_kwargs)]
-  const values = places.flatMap((place) => REASONING_FIELDS.map((name) => place[name]))
-  return values.map((value) => reasoningText(value)).find(Boolean) ?? ''
+  for (const place of [message, fieldsOf(message.additional_kwargs)]) {
+    for (const name of REASONING_FIELDS) {
+      const text = place[name] === undefined ? '' : reasoningText(place[name])
+      if (text) return text
+    }
+  }
+  return ''
 }

@@ -28,7 +28,11 @@ function parseExactly(json: string): unknown {
 
 function isTooDeep(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return false
-  return depth >= DEEPEST || Object.values(value).some((inner) => isTooDeep(inner, depth + 1))
+  if (depth >= DEEPEST) return true
+  for (const inner of Array.isArray(value) ? value : Object.values(value)) {
+    if (isTooDeep(inner, depth + 1)) return true
+  }
+  return false
 }
 
 export function isFields(value: unknown): value is Fields {

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { storableText } from '../../../platform/http/json-body.js'
 import { HttpProblem, parseOrRefuse } from '../../../platform/http/problem.js'
+import { fieldsOf } from '../messages/values.js'
 import type { Attributes, AttributeValue, LogRecord, Span } from './span.js'
 
 const MOST_RECORDS = 100_000
@@ -26,9 +27,35 @@ const id = textOrBytes.transform((value) => value?.toString('hex').toLowerCase()
 const integer = z.union([z.string().regex(/^-?\d{1,20}$/, 'is not an integer'), z.number()])
 const milliseconds = integer.nullish().transform((nanoseconds) => Number(nanoseconds ?? 0) / 1e6)
 
-const attributes: z.ZodType<Attributes> = list(
+const anyAttributes: z.ZodType<Attributes> = list(
   z.object({ key: text, value: z.lazy(() => anyValue).nullish() }),
 ).transform((pairs) => Object.fromEntries(pairs.map(({ key, value }) => [key, value ?? null])))
+
+/** Most of a request is attributes that hold one string, which need no schema to check them. */
+const attributes = z
+  .unknown()
+  .optional()
+  .transform((sent, context): Attributes => {
+    const quickly = Array.isArray(sent) ? wellFormedAttributes(sent) : undefined
+    if (quickly) return quickly
+    const { data, error } = anyAttributes.safeParse(sent)
+    for (const issue of error?.issues ?? []) context.addIssue({ ...issue })
+    return data ?? {}
+  })
+
+function wellFormedAttributes(pairs: unknown[]): Attributes | undefined {
+  const read: Attributes = {}
+  for (const pair of pairs) {
+    const { key, value } = fieldsOf(pair)
+    if (typeof key !== 'string' || key === '__proto__') return undefined
+    const { stringValue } = fieldsOf(value)
+    const inner =
+      typeof stringValue === 'string' ? storableText(stringValue) : anyValue.safeParse(value).data
+    if (inner === undefined) return undefined
+    read[storableText(key)] = inner
+  }
+  return read
+}
 
 const anyValue: z.ZodType<AttributeValue> = z
   .object({
@@ -37,7 +64,7 @@ const anyValue: z.ZodType<AttributeValue> = z
     intValue: integer.transform(exactly).nullish(),
     doubleValue: z.union([z.number(), z.string()]).nullish(),
     arrayValue: z.object({ values: list(z.lazy(() => anyValue)) }).nullish(),
-    kvlistValue: z.object({ values: attributes }).nullish(),
+    kvlistValue: z.object({ values: anyAttributes }).nullish(),
     bytesValue: textOrBytes,
   })
   .transform((value) => {

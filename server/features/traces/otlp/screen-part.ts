@@ -66,14 +66,16 @@ export function maskPart(part: TracePart, { mask, userIds, userKeys }: Masking):
   const text = (value: string) => mask(withoutUserIds(value, userIds))
 
   function attributes(values: Attributes): Attributes {
-    const entries = Object.entries(values).map(([key, value]): [string, AttributeValue] => {
-      const isId = typeof value !== 'object' && userIds.includes(String(value).trim())
-      if (userKeys.includes(key) || (isId && /user|safety_id/i.test(key))) return [key, USER]
-      const isDigits = typeof value !== 'object' && DIGITS.test(String(value))
-      if (isDigits) return [key, digits(key, value)]
-      return [key, OUTPUT_KEY.test(key) ? output(value) : body(value)]
-    })
-    return Object.fromEntries(entries)
+    const masked = { ...values }
+    for (const key of Object.keys(values)) masked[key] = attribute(key, values[key] ?? null)
+    return masked
+  }
+
+  function attribute(key: string, value: AttributeValue): AttributeValue {
+    const isId = typeof value !== 'object' && userIds.includes(String(value).trim())
+    if (userKeys.includes(key) || (isId && /user|safety_id/i.test(key))) return USER
+    if (typeof value !== 'object' && DIGITS.test(String(value))) return digits(key, value)
+    return OUTPUT_KEY.test(key) ? output(value) : body(value)
   }
 
   /** A stream can split an address between chunks. Then only the joined message is kept. */

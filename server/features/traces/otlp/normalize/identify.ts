@@ -46,6 +46,12 @@ const SEGMENT_KEYS = Object.entries({
   variant: ['tellback.variant', ...inMetadata('variant')],
 })
 
+const KNOWN_KEYS = new Set([
+  ...CONVERSATION_KEYS,
+  ...USER_KEYS,
+  ...SEGMENT_KEYS.flatMap(([, keys]) => keys),
+])
+
 const REQUEST_USER = /^(?:llm|gen_ai)\.(?:[\w-]+\.)?(?:user|safety_identifier)$/
 const REQUEST_SETTINGS = /^llm\.(?:invocation_parameters|[\w-]+\.metadata)$|\.model\.parameters$/
 
@@ -59,29 +65,51 @@ const UUID = /^[\da-f]{8}(?:-?[\da-f]{4}){3}-?[\da-f]{12}$/i
 const UUID_7 = /^[\da-f]{8}-[\da-f]{4}-7[\da-f]{3}-/
 const AGENTS_TRACE_ID = /^trace_[\w-]{8,64}$/
 const MOST_ALIASES = 8
+/** How each key ends that the patterns above take. A model call has a hundred keys that do not. */
+const TELLING_END = /(?:user|identifier|parameters|data|input|value|prompt|request|body|id)$/i
+
+/** The values of the keys that are asked for by name, in the order of their sources. */
+type Named = Map<string, unknown[]>
 
 /** Whose turn a part belongs to. Outer spans are asked first, and the resource last. */
 export function identify(part: TracePart, mapping: AttributeMapping): Identity {
-  const sources = sourcesOf(part)
+  const { named, telling } = sortKeys(sourcesOf(part), mapping)
   const segments = new Map<string, string>()
   const mapped = Object.entries(mapping.segments).map(([name, key]) => [name, [key]] as const)
   for (const [name, keys] of [...mapped, ...SEGMENT_KEYS]) {
-    const value = segments.get(name) ?? firstValue(sources, keys)
+    const value = segments.get(name) ?? firstValue(named, keys)
     if (value) segments.set(name, value)
   }
-  const named = valuesOf(sources, [...mapping.userId, ...USER_KEYS])
+  const users = valuesOf(named, [...mapping.userId, ...USER_KEYS])
   const [userId, ...otherUserIds] = new Set([
-    ...named,
-    ...sources.flatMap(usersInRequest),
+    ...users,
+    ...telling.flatMap(usersInRequest),
     ...usersAtRoot(part),
   ])
   return {
-    conversationId: firstValue(sources, [...mapping.conversationId, ...CONVERSATION_KEYS]),
+    conversationId: firstValue(named, [...mapping.conversationId, ...CONVERSATION_KEYS]),
     userId,
     otherUserIds,
-    aliases: aliasesIn(sources),
+    aliases: aliasesIn(telling),
     segments: Object.fromEntries(segments),
   }
+}
+
+/** One pass over the attributes, as there are many more of them than say anything here. */
+function sortKeys(sources: Fields[], mapping: AttributeMapping) {
+  const mapped = [...mapping.conversationId, ...mapping.userId, ...Object.values(mapping.segments)]
+  const named: Named = new Map()
+  const telling: [string, unknown][] = []
+  for (const source of sources) {
+    for (const key of Object.keys(source)) {
+      if (TELLING_END.test(key)) telling.push([key, source[key]])
+      if (!KNOWN_KEYS.has(key) && !mapped.includes(key)) continue
+      const values = named.get(key) ?? []
+      values.push(source[key])
+      named.set(key, values)
+    }
+  }
+  return { named, telling }
 }
 
 function sourcesOf(part: TracePart): Fields[] {
@@ -102,15 +130,15 @@ function withGeneratedIdLast(attributes: Fields): Fields {
 }
 
 /** The user that the application named to the model's provider. */
-function usersInRequest(attributes: Fields): string[] {
-  const found = Object.keys(attributes).flatMap((key) => {
-    if (REQUEST_USER.test(key)) return [attributes[key]]
-    if (REQUEST_SETTINGS.test(key)) return usersInSettings(fieldsIn(attributes[key]))
-    const body = attributes[key]
-    if (!REQUEST_BODY.test(key) || (typeof body === 'string' && !NAMES_USER.test(body))) return []
-    return usersInBody(fieldsIn(body))
-  })
-  return found.flatMap((value) => nameOf(value) ?? [])
+function usersInRequest([key, value]: [string, unknown]): string[] {
+  return usersIn(key, value).flatMap((user) => nameOf(user) ?? [])
+}
+
+function usersIn(key: string, value: unknown): unknown[] {
+  if (REQUEST_USER.test(key)) return [value]
+  if (REQUEST_SETTINGS.test(key)) return usersInSettings(fieldsIn(value))
+  if (!REQUEST_BODY.test(key) || (typeof value === 'string' && !NAMES_USER.test(value))) return []
+  return usersInBody(fieldsIn(value))
 }
 
 /** The user that the application itself was called with, beside their question. */
@@ -131,13 +159,11 @@ function usersAtRoot({ spans }: TracePart): string[] {
 }
 
 /** The ids that a framework gave to this same turn, by which feedback may name it. */
-function aliasesIn(sources: Fields[]): string[] {
-  const ids = sources.flatMap((source) =>
-    Object.keys(source).flatMap((key) => {
-      const id = ID_KEY.test(key) ? (nameOf(source[key]) ?? '') : ''
-      return AGENTS_TRACE_ID.test(id) || (RUN_KEY.test(key) && UUID.test(id)) ? id : []
-    }),
-  )
+function aliasesIn(attributes: [string, unknown][]): string[] {
+  const ids = attributes.flatMap(([key, value]) => {
+    const id = ID_KEY.test(key) ? (nameOf(value) ?? '') : ''
+    return AGENTS_TRACE_ID.test(id) || (RUN_KEY.test(key) && UUID.test(id)) ? id : []
+  })
   return [...new Set(ids)].slice(0, MOST_ALIASES)
 }
 
@@ -154,15 +180,17 @@ function withMetadata(attributes: Fields): Fields[] {
   return [attributes, ...held]
 }
 
-function firstValue(sources: Fields[], keys: readonly string[]): string | undefined {
-  return valuesOf(sources, keys).next().value
+function firstValue(named: Named, keys: readonly string[]): string | undefined {
+  return valuesOf(named, keys).next().value
 }
 
-function* valuesOf(sources: Fields[], keys: readonly string[]): Generator<string, undefined> {
+function* valuesOf(named: Named, keys: readonly string[]): Generator<string, undefined> {
   for (const key of keys) {
-    for (const source of sources) {
-      const value = Object.hasOwn(source, key) && nameOf(decoded(source[key]))
-      if (value) yield value
+    const values = named.get(key)
+    if (!values) continue
+    for (const value of values) {
+      const name = nameOf(decoded(value))
+      if (name) yield name
     }
   }
 }

@@ -46,6 +46,7 @@ export function readGenAi(attributes: Fields, cacheApart = false): Reading {
   const given = under(attributes, 'gen_ai.')
   const kind = kindOf(given)
   const { reply, finishReason } = readResponse(given['output.messages'])
+  const messages = readInput(given['input.messages'])
   const usage = { total_tokens: attributes['llm.usage.total_tokens'], ...under(given, 'usage.') }
   const settings = { ...under(given, 'request.'), ...under(given, 'openai.request.') }
   return {
@@ -54,8 +55,8 @@ export function readGenAi(attributes: Fields, cacheApart = false): Reading {
     input: given['tool.call.arguments'] ?? given['retrieval.query.text'] ?? given.prompt,
     output: given['tool.call.result'] ?? given.completion,
     system: readInstructions(given.system_instructions),
-    messages: readInput(given['input.messages']),
-    lost: isBrokenJson(given['input.messages']) ? 'newest' : undefined,
+    messages,
+    lost: !messages && isBrokenJson(given['input.messages']) ? 'newest' : undefined,
     reply,
     requestedModel: nameOf(given['request.model']),
     servedModel: nameOf(given['response.model']),

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache'
 import type { Reading } from '../reading.js'
 import {
   decoded,
@@ -48,8 +49,28 @@ function storable(value: unknown): Json {
   return Object.fromEntries(entries)
 }
 
+/** Every model call repeats them. They are text, so they are soon forgotten. */
+const definitionsRead = new LRUCache<string, string>({
+  maxSize: 4 * 1024 * 1024,
+  sizeCalculation: (read, sent) => 2 * (read.length + sent.length) + 400,
+  ttl: 5000,
+  ttlAutopurge: true,
+})
+
 /** Tool definitions as one JSON list, whether they came as a list or each as its own JSON text. */
 export function readToolDefinitions(value: unknown): string | undefined {
+  const sent = asOneText(value)
+  const known = sent && definitionsRead.get(sent)
+  if (known) return known
   const definitions = listOf(decoded(value)).map(decoded).filter(isFields)
-  return definitions.length > 0 ? textOf(definitions) : undefined
+  const read = definitions.length > 0 ? textOf(definitions) : undefined
+  if (sent && read) definitionsRead.set(sent, read)
+  return read
+}
+
+/** A list's text opens with the lengths of its items, as no JSON list or object does. */
+function asOneText(value: unknown): string | undefined {
+  if (typeof value === 'string') return /^[[{]/.test(value) ? value : undefined
+  if (!Array.isArray(value) || !value.every((item) => typeof item === 'string')) return undefined
+  return `${value.map(({ length }) => length).join()}:${value.join('')}`
 }
