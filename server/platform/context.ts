@@ -9,6 +9,7 @@ import type { Outbox } from './outbox/outbox.js'
 import type { Realtime } from './realtime.js'
 import type { Secrets } from './secrets.js'
 import type { Settings } from './settings.js'
+import type { Tasks } from './tasks/tasks.js'
 
 /** What every feature is given. */
 export interface Context {
@@ -21,6 +22,7 @@ export interface Context {
   outbox: Outbox
   metrics: Metrics
   jobs: Jobs
+  tasks: Tasks
   realtime: Realtime
   /** The only way to call another server. */
   outbound: Outbound

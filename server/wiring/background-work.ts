@@ -18,7 +18,7 @@ import {
   sweep,
   SWEEP_INTERVAL_MS,
 } from '../features/privacy/index.js'
-import { forgetOldGroups, refitJob, requeueJob } from '../features/queue/index.js'
+import { forgetOldGroups, handleRefits, requeueJob, rescoreJob } from '../features/queue/index.js'
 import { handleJudging } from '../features/runs/index.js'
 import { countFitting, normalizeJob, renormalizeJob } from '../features/traces/index.js'
 import { DAY_MS } from '../platform/clock.js'
@@ -30,7 +30,7 @@ import type { Services } from './services.js'
 
 /** Gives each kind of job and outbox entry its handler. Returns the way to stop them all. */
 export function registerBackgroundWork(context: Context, services: Services): () => Promise<void> {
-  const { clock, jobs, outbox } = context
+  const { clock, jobs, outbox, tasks } = context
   const { screenFor, storeTraces, storeEvents, canaries } = services
 
   jobs.handle('normalize', normalizeJob(context))
@@ -46,26 +46,25 @@ export function registerBackgroundWork(context: Context, services: Services): ()
     await queueFollowers(sql, traceKeys, clock.now())
     await offerArrivedTraces(sql, traceKeys, clock.now())
   })
-  jobs.handle('refit', refitJob(context), { share: 0.03 })
-  jobs.handle('requeue', requeueJob(clock))
+  jobs.handle('requeue', requeueJob(context))
+  jobs.handle('rescore', rescoreJob(context))
   jobs.every('forget-groups', DAY_MS, (sql) => forgetOldGroups(sql, clock.now()))
   jobs.every('sweep', SWEEP_INTERVAL_MS, (sql) => sweep(context, sql))
   jobs.onClockBack(rewindSchedules)
 
+  handleRefits(context)
   handleCaseJobs(context)
   handleJudging(context)
   handleLangfuseWrites(context)
   handlePulls(context, { screenFor, storeTraces, storeEvents })
   limitLangfuseCalls(context)
 
-  const stopFreezes = scheduleFreezes(context)
-  const stopAlerts = watchRates(context, canaries)
+  scheduleFreezes(context)
+  watchRates(context, canaries)
 
   return async () => {
     await outbox.stop()
     await jobs.stop()
-    await stopFreezes()
-    await stopAlerts()
-    await canaries.stop()
+    await tasks.stop()
   }
 }

@@ -10,16 +10,19 @@ import { createOutbox } from '../platform/outbox/outbox.js'
 import { createRealtime } from '../platform/realtime.js'
 import { openSecrets } from '../platform/secrets.js'
 import { createSettings } from '../platform/settings.js'
+import { createTasks } from '../platform/tasks/tasks.js'
 
 export async function openContext(config: Config, clock: Clock): Promise<Context> {
   const log = createLog(config)
   const db = await openDatabase(config, log)
+  const jobs = createJobs(db, clock, log)
   return {
     config,
     clock,
     log,
     db,
-    jobs: createJobs(db, clock, log),
+    jobs,
+    tasks: createTasks(db, clock, jobs, log),
     realtime: createRealtime(db, log),
     secrets: openSecrets(config),
     settings: createSettings(db.pool, clock),

@@ -1,4 +1,5 @@
 import type { Sql } from '../../platform/database/types.js'
+import { forgetFeatures } from '../queue/index.js'
 import { releaseAttachments, releasePieces } from '../traces/index.js'
 
 /** Every table that holds something of a trace, with the column that names it. */
@@ -12,6 +13,7 @@ export const TRACE_TABLES = [
   { name: 'events', table: 'Event', column: 'traceKey' },
   { name: 'scores', table: 'Score', column: 'traceKey' },
   { name: 'signals', table: 'Signal', column: 'traceKey' },
+  { name: null, table: 'RankingFeatures', column: 'traceKey' },
   { name: 'items', table: 'Item', column: 'traceKey' },
   { name: 'assignments', table: 'Assignment', column: 'traceKey' },
   // Revisions go with their label.
@@ -45,6 +47,7 @@ export async function deleteTraceRows(sql: Sql, keys: string[]): Promise<Counts>
   await clearJobErrors(sql, keys)
   await releaseAttachments(sql, keys)
   await releasePieces(sql, keys)
+  await forgetFeatures(sql, keys)
   return tally(sql, keys, (rows) => `DELETE FROM ${rows} RETURNING 1`)
 }
 

@@ -1,6 +1,6 @@
 import type { Sql } from '../../platform/database/types.js'
-import type { SignalledTrace } from '../signals/index.js'
-import { areAlike, fingerprintOf } from './fingerprint.js'
+import type { Candidate } from './candidate.js'
+import { areAlike } from './fingerprint.js'
 
 /** Groups start afresh this often, so that a failure that comes back is seen again. */
 const ERA_MS = 30 * 86_400_000
@@ -18,7 +18,7 @@ const slotOf = ({ projectId, era, band }: Omit<Band, 'groupKey' | 'signature'>) 
   `${projectId} ${era} ${band}`
 
 /** Each trace's group of near-duplicates, by trace key. A group is named after its first trace. */
-export async function findGroups(sql: Sql, traces: SignalledTrace[]): Promise<Map<string, string>> {
+export async function findGroups(sql: Sql, traces: Candidate[]): Promise<Map<string, string>> {
   const printed = traces.map(bandsOf).filter((bands) => bands.length > 0)
   const groups = new Map<string, string>()
   if (printed.length === 0) return groups
@@ -52,8 +52,7 @@ export async function findGroups(sql: Sql, traces: SignalledTrace[]): Promise<Ma
   return groups
 }
 
-function bandsOf({ traceKey, projectId, environment, occurredAt, turn }: SignalledTrace): Band[] {
-  const print = fingerprintOf(turn.trace?.question ?? '', turn.trace?.answer ?? '', environment)
+function bandsOf({ traceKey, projectId, occurredAt, fingerprint: print }: Candidate): Band[] {
   if (!print) return []
   const era = Math.floor(occurredAt / ERA_MS)
   const { signature } = print

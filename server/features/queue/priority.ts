@@ -1,8 +1,8 @@
 import type { Sql } from '../../platform/database/types.js'
 import { readSettings } from '../../platform/settings.js'
-import type { SignalledTrace } from '../signals/index.js'
+import type { Candidate } from './candidate.js'
 import { assess, LEARNED } from './learning/assess.js'
-import { observe } from './learning/observation.js'
+import { withoutKinds } from './learning/observation.js'
 import { RANKING_SETTINGS } from './learning/settings.js'
 import { readWeights } from './learning/stored-model.js'
 
@@ -24,9 +24,8 @@ export async function rankerFor(sql: Sql, projectId: number) {
   const weights = mutedKinds.includes(LEARNED) ? null : await readWeights(sql, projectId)
   const ignored = [...mutedKinds, REQUESTED]
 
-  return ({ turn, signals, occurredAt }: SignalledTrace) => {
-    const observation = observe(turn, signals, ignored)
-    const assessment = assess(observation, weights, mutedKinds)
+  return ({ observation, occurredAt }: Candidate) => {
+    const assessment = assess(withoutKinds(observation, ignored), weights, mutedKinds)
     if (!assessment) return null
     const evidence = boosts
       .filter(({ segment, value }) => observation.segments[segment] === value)

@@ -44,17 +44,15 @@ interface Filterable {
   question: string
   answer: string
   segments: Record<string, string | undefined>
-  kinds: string[]
 }
 
-/** Reads a trace's text at most once, however many filters ask. */
-export function filterTest({ question, answer, segments, kinds }: Filterable) {
+/** Tests all of a filter but its signals. Reads a trace's text at most once, however many filters ask. */
+export function filterTest({ question, answer, segments }: Filterable) {
   let text: string | undefined
   let language: Language | null | undefined
 
   return (filter: SavedQueueFilter): boolean => {
-    const { signals, words } = filter
-    if (signals.length > 0 && !signals.some((kind) => kinds.includes(kind))) return false
+    const { words } = filter
     const met = filter.segments.filter(({ name, value }) => segments[name] === value)
     if (!filter.segments.every(({ name }) => met.some((one) => one.name === name))) return false
     if (filter.language) {

@@ -2,10 +2,12 @@ import { isDeepStrictEqual } from 'node:util'
 import type { ItemStatus } from '../../generated/prisma/enums.js'
 import type { Sql } from '../../platform/database/types.js'
 import type { SignalledTrace } from '../signals/index.js'
+import { candidateOf, type Candidate } from './candidate.js'
 import { crowdingOf, type Crowds } from './crowding.js'
 import { findGroups } from './groups.js'
 import { rankerFor, REQUESTED } from './priority.js'
-import { queueMatcherFor } from './saved-queues.js'
+import { queuesOf, readQueueRules } from './saved-queues.js'
+import { storeFeatures } from './stored-features.js'
 import { writeItems, type ItemChange } from './write-items.js'
 
 /** Weaker items are too many, and too seldom served, to be worth grouping. */
@@ -21,8 +23,20 @@ interface HeldItem extends Crowds {
   crowding: number
 }
 
-/** Makes, updates or withdraws each trace's item. One that a person closed stays closed. */
+/** Reads these traces' features, stores them, and ranks by them. */
 export async function rankTraces(sql: Sql, traces: SignalledTrace[]): Promise<void> {
+  const candidates: Candidate[] = []
+  for (const projectId of new Set(traces.map((trace) => trace.projectId))) {
+    const queues = await readQueueRules(sql, projectId)
+    const own = traces.filter((trace) => trace.projectId === projectId)
+    for (const trace of own) candidates.push(candidateOf(trace, queues))
+  }
+  await storeFeatures(sql, candidates)
+  await rankCandidates(sql, candidates)
+}
+
+/** Makes, updates or withdraws each trace's item. One that a person closed stays closed. */
+export async function rankCandidates(sql: Sql, traces: Candidate[]): Promise<void> {
   const held = await readItems(sql, traces)
   const isClosed = (key: string) => ['labelled', 'dismissed'].includes(held.get(key)?.status ?? '')
   const ranked = await rank(
@@ -43,14 +57,16 @@ export async function rankTraces(sql: Sql, traces: SignalledTrace[]): Promise<vo
     traceId: trace.traceId,
     environment: trace.environment,
     groupKey: groups.get(trace.traceKey) ?? null,
-    conversationKey: trace.turn.trace?.conversationKey ?? null,
-    sourceKey: unverifiedSource(trace),
+    conversationKey: trace.conversationKey,
+    sourceKey: trace.sourceKey,
   }))
   const crowding = await crowdingOf(
     sql,
     items.filter((item) => !keepsPlace(item, held.get(item.traceKey))),
   )
-  const unreadable = new Set(traces.filter(({ turn }) => !turn.trace).map((one) => one.traceKey))
+  const unreadable = new Set(
+    traces.filter(({ observation }) => !observation.hasTrace).map((one) => one.traceKey),
+  )
   const changes = items.map((item): ItemChange => {
     const penalty = crowding.get(item.traceKey) ?? held.get(item.traceKey)?.crowding ?? 0
     const wait = unreadable.has(item.traceKey) ? NO_TRACE_PENALTY : 0
@@ -61,7 +77,7 @@ export async function rankTraces(sql: Sql, traces: SignalledTrace[]): Promise<vo
   await writeItems(sql, changes, withdrawn)
 }
 
-async function readItems(sql: Sql, traces: SignalledTrace[]): Promise<Map<string, HeldItem>> {
+async function readItems(sql: Sql, traces: Candidate[]): Promise<Map<string, HeldItem>> {
   const { rows } = await sql.query<HeldItem>(
     `SELECT "traceKey", status, reasons, "groupKey", "conversationKey", "sourceKey",
             priority - "servePriority" - CASE WHEN "servePriority" < ${-NO_TRACE_PENALTY / 2}
@@ -72,29 +88,25 @@ async function readItems(sql: Sql, traces: SignalledTrace[]): Promise<Map<string
   return new Map(rows.map((item) => [item.traceKey, item]))
 }
 
-async function rank(sql: Sql, traces: SignalledTrace[], held: Map<string, HeldItem>) {
+async function rank(sql: Sql, traces: Candidate[], held: Map<string, HeldItem>) {
   const ranked = []
   for (const projectId of new Set(traces.map((trace) => trace.projectId))) {
     const rankOf = await rankerFor(sql, projectId)
-    const queuesOf = await queueMatcherFor(sql, projectId)
+    const queues = await readQueueRules(sql, projectId)
     for (const trace of traces.filter((one) => one.projectId === projectId)) {
       // An item that a person sent to review needs no other reason.
       const requested = held.get(trace.traceKey)?.reasons.includes(REQUESTED)
       const ranking = rankOf(trace) ?? (requested && { priority: 0, evidence: 0, reasons: [] })
       if (!ranking) continue
-      const queueIds = queuesOf(trace, [...ranking.reasons, ...(requested ? [REQUESTED] : [])])
+      const queueIds = queuesOf(
+        trace,
+        [...ranking.reasons, ...(requested ? [REQUESTED] : [])],
+        queues,
+      )
       ranked.push({ ...ranking, trace, queueIds: queueIds.length > 0 ? queueIds : null })
     }
   }
   return ranked
-}
-
-/** The address that an item rests on, if no backend vouches for any of its evidence. */
-function unverifiedSource({ signals, turn }: SignalledTrace): string | null {
-  const vouched =
-    signals.length > 0 ? signals.some(({ verified }) => verified) : turn.trace?.verified
-  const hash = turn.events.find(({ addressHash }) => addressHash)?.addressHash
-  return hash && !vouched ? `00000000-0000-0000-${hash.slice(0, 4)}-${hash.slice(4)}` : null
 }
 
 // Counting again would put an item behind those that came after it.

@@ -1,60 +1,41 @@
+import type { Context } from '../../platform/context.js'
 import type { Sql } from '../../platform/database/types.js'
-import { enqueue, enqueueSelected } from '../../platform/jobs/enqueue.js'
-import type { JobHandler } from '../../platform/jobs/run-batch.js'
-import type { Clock } from '../../platform/clock.js'
+import { enqueue } from '../../platform/jobs/enqueue.js'
+import { holdOffJobs } from '../../platform/jobs/run-batch.js'
+import { startWalk, walkJob } from '../../platform/jobs/walk.js'
+import { rankCandidates } from './rank-traces.js'
+import { nextPage, type Place } from './ranked-pages.js'
+import { readCandidates } from './stored-features.js'
 
-const LATEST_TRACES = 50_000
-const AT_ONCE = 10_000
+/** Derives the latest traces and all open items again, in the background. */
+export const requeueProject = (sql: Sql, projectId: number, now: Date) =>
+  startWalk(sql, 'requeue', projectId, now)
 
-/** Ranks the latest traces and all open items again, in the background. */
-export async function requeueProject(sql: Sql, projectId: number, now: Date): Promise<void> {
-  const latest = `
-    SELECT key FROM "Trace" WHERE "projectId" = $1 ORDER BY "occurredAt" DESC LIMIT ${LATEST_TRACES}`
-  await sql.query(enqueueSelected('derive', latest, '$2'), [projectId, now])
-  await enqueue(sql, 'requeue', [{ projectId, after: null }], now)
+/** Ranks the same traces from their stored features, for a change that leaves those as they are. */
+export const rescoreProject = (sql: Sql, projectId: number, now: Date) =>
+  startWalk(sql, 'rescore', projectId, now)
+
+export function requeueJob(context: Context) {
+  const walk = { kind: 'requeue', feeds: 'derive' } as const
+  return walkJob<Place>(context, walk, async (sql, projectId, place) => {
+    const { keys, next } = await nextPage(sql, projectId, place)
+    await enqueue(sql, 'derive', keys, context.clock.now(), 'walk')
+    return next
+  })
 }
 
-// Walks by key, which ranking does not change. The latest traces are queued already.
-const NEXT_ITEMS = `
-  WITH walked AS (
-    SELECT "traceKey", "projectId", status FROM "Item"
-    WHERE "traceKey" > coalesce($2::uuid, '00000000-0000-0000-0000-000000000000')
-    ORDER BY "traceKey" LIMIT ${AT_ONCE}
-  ), oldest AS (
-    SELECT "occurredAt" FROM "Trace" WHERE "projectId" = $1
-    ORDER BY "occurredAt" DESC OFFSET ${LATEST_TRACES - 1} LIMIT 1
-  ), queued AS (${enqueueSelected(
-    'derive',
-    `SELECT "traceKey" FROM walked WHERE "projectId" = $1 AND status = 'open'
-       AND coalesce((SELECT "occurredAt" FROM "Trace" WHERE key = "traceKey"), '-infinity')
-           <= coalesce((SELECT * FROM oldest), '-infinity')`,
-    '$3',
-  )})
-  SELECT "traceKey" FROM walked ORDER BY "traceKey" OFFSET ${AT_ONCE - 1}`
-
-async function isDerivationBehind(sql: Sql): Promise<boolean> {
-  const { rows } = await sql.query(
-    `SELECT FROM "Job" WHERE kind = 'derive' AND NOT delayed AND attempts = 0 HAVING sum(size) > $1`,
-    [AT_ONCE],
-  )
-  return rows.length > 0
-}
-
-export function requeueJob(clock: Clock): JobHandler<{ projectId: number; after: string | null }> {
-  return async (sql, [first, ...waiting]) => {
-    if (!first) return
-    // All of a long queue at once would fill the backlog, and ingest would be refused.
-    if (await isDerivationBehind(sql))
-      return enqueue(sql, 'requeue', [first, ...waiting], clock.now())
-    const { projectId, after } = first
-    const { rows } = await sql.query<{ traceKey: string }>(NEXT_ITEMS, [
-      projectId,
-      after,
-      clock.now(),
-    ])
-    const rest = rows.map(({ traceKey }) => ({ projectId, after: traceKey }))
-    // A walk that starts later covers all that this project's earlier ones have left.
-    const restarts = waiting.some((walk) => walk.projectId === projectId && !walk.after)
-    await enqueue(sql, 'requeue', restarts ? waiting : [...waiting, ...rest], clock.now())
-  }
+export function rescoreJob(context: Context) {
+  const walk = { kind: 'rescore', feeds: 'derive' } as const
+  return walkJob<Place>(context, walk, async (sql, projectId, place) => {
+    // A derivation that read the old model must not write after this.
+    await holdOffJobs(sql, 'derive')
+    const { keys, next } = await nextPage(sql, projectId, place)
+    const candidates = await readCandidates(sql, keys)
+    await rankCandidates(sql, [...candidates.values()])
+    const withoutFeatures = keys.filter((key) => !candidates.has(key))
+    await enqueue(sql, 'derive', withoutFeatures, context.clock.now(), 'walk')
+    // The newest traces are the ones on people's screens.
+    if (!place || !next) context.realtime.changed(projectId, 'queue')
+    return next
+  })
 }

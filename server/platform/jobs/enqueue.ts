@@ -2,6 +2,12 @@ import type { Sql } from '../database/types.js'
 
 export const BATCH_SIZE = 500
 
+/** A walk over what a project has stored. It has no place until its first step is done. */
+export interface WalkEntry {
+  projectId: number
+  place?: unknown
+}
+
 /** Each kind of background work, with the type of its entries. */
 export interface JobEntries {
   /** The id of a label that a dataset's rule may now match. */
@@ -10,8 +16,10 @@ export interface JobEntries {
   'follow-judgments': string
   /** A dataset, or one of its versions, to send to Langfuse. */
   'push-dataset': { projectId: number; name: string; version?: number }
-  /** Where a walk over a project's open items has got to. */
-  requeue: { projectId: number; after: string | null }
+  /** A walk that derives a project's latest traces and open items again. */
+  requeue: WalkEntry
+  /** A walk that ranks them again from their stored features. */
+  rescore: WalkEntry
   /** The key of a trace whose signals and item may be out of date. */
   derive: string
   /** The key of a trace whose part in the rollups may be out of date. */
@@ -26,8 +34,8 @@ export interface JobEntries {
   'labels-changed': string
   /** The key of a trace that has new OTLP parts. */
   normalize: string
-  /** How far a replay of a project's stored parts has come. */
-  renormalize: { projectId: number; after: string }
+  /** A walk that reads a project's stored parts again. */
+  renormalize: WalkEntry
 }
 export type JobKind = keyof JobEntries
 
@@ -38,7 +46,7 @@ export type JobKind = keyof JobEntries
 export const PRIORITY = { urgent: 0, live: 1, walk: 2 } as const
 export type Priority = keyof typeof PRIORITY
 
-const WALKS: string[] = ['requeue', 'renormalize', 'refit'] satisfies JobKind[]
+const WALKS: string[] = ['requeue', 'rescore', 'renormalize', 'refit'] satisfies JobKind[]
 
 /** Set in a walk's transaction, so that all the work which follows from a walk is a walk too. */
 export const INHERITED_PRIORITY = 'tellback.priority'

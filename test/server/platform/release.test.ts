@@ -34,6 +34,7 @@ const MOVED = {
   'Label.settledBy': 'Settlement',
   'Label.disputed': 'Judgment.state',
   'Label.awaitsSecond': 'Label.needsSecond',
+  'Canary.leasedUntil': 'TaskLease',
   'Case.edited': 'where the content differs from Case.basis',
 }
 

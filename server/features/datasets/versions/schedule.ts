@@ -1,11 +1,10 @@
 import type { Was } from '../../../contract/common.js'
 import { schedule as scheduleSchema, type Schedule } from '../../../contract/dataset-versions.js'
-import { Prisma } from '../../../generated/prisma/client.js'
+import { Prisma, type Dataset } from '../../../generated/prisma/client.js'
 import { recordAudit } from '../../../platform/audit.js'
-import { MINUTE_MS } from '../../../platform/clock.js'
+import { DAY_MS, MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { inBatchTransaction } from '../../../platform/database/transaction.js'
-import type { Sql } from '../../../platform/database/types.js'
 import { refuseOverwrite } from '../../../platform/http/overwrite.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
 import { enqueue } from '../../../platform/jobs/enqueue.js'
@@ -13,14 +12,9 @@ import { lockDataset, type DatasetAddress } from '../datasets.js'
 import { freezeDataset, NOTHING_TO_FREEZE } from './freeze.js'
 
 const CHECK_INTERVAL_MS = MINUTE_MS
-/** A freeze that has not finished by then, as after a restart, is due again. */
-const LEASE_MS = 30 * MINUTE_MS
-
-interface DueDataset extends DatasetAddress {
-  id: number
-  schedule: unknown
-  leasedUntil: Date
-}
+const RETRY_MS = 30 * MINUTE_MS
+/** A weekly freeze that is further off than this was set while the clock was wrong. */
+const LONGEST_WAIT_MS = 8 * DAY_MS
 
 function nextFreezeAfter(now: Date, { weekday, hour }: Schedule): Date {
   const next = new Date(now)
@@ -55,46 +49,30 @@ export async function setSchedule(
   realtime.changed(address.projectId, 'datasets')
 }
 
-/**
- * The job only takes a lease, because its transaction would hold the embedded engine's connection
- * for the whole freeze. Returns the function that stops it.
- */
-export function scheduleFreezes(context: Context): () => Promise<void> {
-  const stopping = new AbortController()
-  const { signal } = stopping
-  let running: Promise<void> | undefined
+export function scheduleFreezes(context: Context): void {
+  const { db, clock, tasks, log } = context
+  const moveTo = ({ id, nextFreezeAt }: Dataset, next: Date) =>
+    db.prisma.dataset.updateMany({ where: { id, nextFreezeAt }, data: { nextFreezeAt: next } })
 
-  async function freezeEach(due: DueDataset[]): Promise<void> {
-    for (const dataset of due) {
-      await freezeOnSchedule(context, dataset, signal).catch((error: unknown) => {
-        if (!signal.aborted) context.log.error({ err: error }, 'a scheduled freeze failed')
-      })
-      if (signal.aborted) return
+  tasks.every('freeze-datasets', CHECK_INTERVAL_MS, async ({ signal }) => {
+    const now = clock.now()
+    const tooFar = { nextFreezeAt: { gt: new Date(+now + LONGEST_WAIT_MS) } }
+    for (const dataset of await db.prisma.dataset.findMany({ where: tooFar })) {
+      await moveTo(dataset, nextFreezeAfter(now, scheduleSchema.parse(dataset.schedule)))
     }
-  }
-
-  context.jobs.every('freeze-datasets', CHECK_INTERVAL_MS, async (sql) => {
-    if (running) return
-    const due = await leaseDue(sql, context.clock.now())
-    running = freezeEach(due).finally(() => (running = undefined))
+    for (const due of await db.prisma.dataset.findMany({ where: { nextFreezeAt: { lte: now } } })) {
+      try {
+        await freezeOnSchedule(context, due, signal)
+      } catch (err) {
+        if (signal.aborted) return
+        log.error({ err }, 'a scheduled freeze failed')
+        await moveTo(due, new Date(+clock.now() + RETRY_MS))
+      }
+    }
   })
-
-  return async () => {
-    stopping.abort()
-    await running
-  }
 }
 
-async function leaseDue(sql: Sql, now: Date): Promise<DueDataset[]> {
-  const { rows } = await sql.query<DueDataset>(
-    `UPDATE "Dataset" SET "nextFreezeAt" = $2 WHERE "nextFreezeAt" <= $1
-     RETURNING id, "projectId", name, schedule, "nextFreezeAt" AS "leasedUntil"`,
-    [now, new Date(+now + LEASE_MS)],
-  )
-  return rows
-}
-
-async function freezeOnSchedule(context: Context, due: DueDataset, signal: AbortSignal) {
+async function freezeOnSchedule(context: Context, due: Dataset, signal: AbortSignal) {
   const schedule = scheduleSchema.parse(due.schedule)
   const address = { projectId: due.projectId, name: due.name }
   const freeze = { author: 'schedule', note: '', quotas: schedule.quotas, signal }
@@ -114,10 +92,10 @@ async function freezeOnSchedule(context: Context, due: DueDataset, signal: Abort
 
   const now = context.clock.now()
   await inBatchTransaction(context.db.pool, async (sql) => {
-    // The lease is gone if the schedule was changed meanwhile, or another replica took over.
+    // The time differs if the schedule was changed meanwhile, or another replica took over.
     const { rows } = await sql.query(
       `UPDATE "Dataset" SET "nextFreezeAt" = $3 WHERE id = $1 AND "nextFreezeAt" = $2 RETURNING id`,
-      [due.id, due.leasedUntil, nextFreezeAfter(now, schedule)],
+      [due.id, due.nextFreezeAt, nextFreezeAfter(now, schedule)],
     )
     if (rows.length > 0 && schedule.push && version) {
       await enqueue(sql, 'push-dataset', [{ ...address, version: version.number }], now)

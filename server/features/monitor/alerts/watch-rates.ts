@@ -8,37 +8,21 @@ const CHECK_INTERVAL_MS = 5 * MINUTE_MS
 /** Lets an hour's last traces arrive and be rolled up. */
 const SETTLING_MS = 5 * MINUTE_MS
 
-/**
- * The job only starts the checks, because its transaction would hold the embedded engine's
- * connection for all their queries. Returns the function that stops them.
- */
-export function watchRates(context: Context, canaries: Canaries): () => Promise<void> {
-  const { db, clock, jobs, log, outbox } = context
-  const stopping = new AbortController()
-  const { signal } = stopping
-  let running: Promise<void> | undefined
+export function watchRates(context: Context, canaries: Canaries): void {
+  const { db, clock, tasks, log, outbox } = context
 
-  function report(error: unknown): void {
-    if (!signal.aborted) log.error({ err: error }, 'alerts were not checked')
-  }
-
-  async function checkProjects(): Promise<void> {
+  tasks.every('check-alerts', CHECK_INTERVAL_MS, async ({ signal }) => {
     const hour = Math.floor((clock.now().getTime() - SETTLING_MS) / HOUR_MS)
+    // An hour that is still to come was looked at while the clock was wrong.
+    await db.prisma.alertCheck.deleteMany({ where: { hour: { gt: hour + 1 } } })
     for (const { id } of await db.prisma.project.findMany({ select: { id: true } })) {
       if (signal.aborted) return
-      await checkAlerts(context, { projectId: id, hour, signal, canaries }).catch(report)
+      await checkAlerts(context, { projectId: id, hour, signal, canaries }).catch(
+        (err: unknown) => {
+          if (!signal.aborted) log.error({ err }, 'alerts were not checked')
+        },
+      )
     }
-  }
-
-  jobs.every('check-alerts', CHECK_INTERVAL_MS, async () => {
-    running ??= checkProjects()
-      .catch(report)
-      .finally(() => (running = undefined))
   })
   outbox.handle(ANNOUNCE_INCIDENT, announceIncident.bind(null, context))
-
-  return async () => {
-    stopping.abort()
-    await running
-  }
 }

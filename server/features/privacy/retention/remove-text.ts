@@ -1,6 +1,7 @@
 import type { Step, TraceDetails } from '../../../contract/traces.js'
 import type { Sql } from '../../../platform/database/types.js'
 import { WITHOUT_TEXT } from '../../events/index.js'
+import { forgetFeatures } from '../../queue/index.js'
 import {
   detailsWithoutText,
   releaseAttachments,
@@ -76,6 +77,7 @@ export async function removeText(sql: Sql, keys: string[]): Promise<void> {
 
 export async function removeComments(sql: Sql, keys: string[]): Promise<void> {
   if (keys.length === 0) return
+  await forgetFeatures(sql, keys)
   await sql.query(
     `WITH events AS (
        UPDATE "Event" SET data = ${WITHOUT_TEXT}

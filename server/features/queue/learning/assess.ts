@@ -1,4 +1,4 @@
-import { readWording } from './cues.js'
+import { weighCues } from './cues.js'
 import { featuresOf, weigh } from './features.js'
 import type { Observation } from './observation.js'
 import { signalEvidence, weightOf } from './weights.js'
@@ -11,7 +11,7 @@ const ITEM_EVIDENCE = 0.4
 const LEARNED_EVIDENCE = 0.5
 
 function wordingOf(observation: Observation, mutedKinds: string[]) {
-  return mutedKinds.includes(WORDING) ? { cues: [], evidence: 0 } : readWording(observation)
+  return weighCues(mutedKinds.includes(WORDING) ? [] : observation.cues)
 }
 
 /** The built-in score, and the features from which a model corrects it. */
@@ -39,6 +39,6 @@ export function assess(
   if (evidence < ITEM_EVIDENCE) return null
   const worded = wording.evidence >= ITEM_EVIDENCE
   if (worded) reasons.push(WORDING)
-  if (observation.answer && learned > (worded ? LEARNED_EVIDENCE : 0)) reasons.push(LEARNED)
+  if (observation.hasAnswer && learned > (worded ? LEARNED_EVIDENCE : 0)) reasons.push(LEARNED)
   return reasons.length > 0 ? { evidence, reasons } : null
 }

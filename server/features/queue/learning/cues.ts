@@ -1,5 +1,3 @@
-import type { Observation } from './observation.js'
-
 interface Cue {
   in: 'answer' | 'next'
   weight: number
@@ -75,17 +73,17 @@ const CUES: Record<string, Cue> = {
 }
 const NAMED_CUES = Object.entries(CUES)
 
-/** The cues in an exchange, and their evidence together. */
-export function readWording(observation: Observation) {
-  const cues: string[] = []
-  let sum = 0
-  for (const [name, cue] of NAMED_CUES) {
-    const text = observation[cue.in]
-    if (!text || !cue.pattern.test(text) || cue.unless?.test(text)) continue
-    cues.push(name)
-    sum += cue.weight
-  }
+export function findCues(exchange: Record<Cue['in'], string>): string[] {
+  return NAMED_CUES.filter(([, cue]) => {
+    const text = exchange[cue.in]
+    return text && cue.pattern.test(text) && !cue.unless?.test(text)
+  }).map(([name]) => name)
+}
+
+/** The cues, with their evidence together. */
+export function weighCues(cues: string[]) {
+  const sum = cues.reduce((total, name) => total + (CUES[name]?.weight ?? 0), 0)
   const evidence = Math.max(MOST_EVIDENCE * Math.tanh(sum / MOST_EVIDENCE), LEAST_EVIDENCE)
   return { cues, evidence }
 }
-export type Wording = ReturnType<typeof readWording>
+export type Wording = ReturnType<typeof weighCues>

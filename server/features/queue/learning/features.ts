@@ -1,6 +1,6 @@
 import { crc32 } from 'node:zlib'
 import type { Wording } from './cues.js'
-import type { Observation } from './observation.js'
+import type { Observation, Words } from './observation.js'
 
 export const BUCKETS = 2 ** 16
 /** Signals, cues and segments have buckets of their own, which no word can fall into. */
@@ -18,6 +18,8 @@ const TEXT_NORM = 1.2
 
 /** Values by bucket. Words are hashed, so a stored model holds no text. */
 export type Features = Map<number, number>
+
+type Place = 'answer' | 'next'
 
 const namedBucket = (name: string) => crc32(name) % NAMED_BUCKETS
 const textBucket = (term: string) => NAMED_BUCKETS + (crc32(term) % (BUCKETS - NAMED_BUCKETS))
@@ -38,14 +40,18 @@ export function featuresOf(observation: Observation, wording: Wording): Features
 }
 
 /** Words and pairs of words. In Chinese each character is a word. */
-function addText(features: Features, place: 'answer' | 'next', text: string): void {
-  const tokens = text.match(TOKEN)?.slice(0, MOST_TOKENS)
-  if (!tokens) return
+export function wordsOf(place: Place, text: string): Words {
+  const tokens = text.match(TOKEN)?.slice(0, MOST_TOKENS) ?? []
   const pairs = tokens.map((token, index) => `${tokens[index - 1] ?? ''} ${token}`)
-  const terms = new Set([...tokens, ...pairs])
-  const value = TEXT_NORM / Math.sqrt(terms.size)
-  for (const term of terms) features.set(textBucket(`${place} ${term}`), value)
-  features.set(namedBucket(`length ${place}`), Math.log(tokens.length / 10) * LENGTH_VALUE)
+  const terms = [...new Set([...tokens, ...pairs])]
+  return { tokens: tokens.length, buckets: terms.map((term) => textBucket(`${place} ${term}`)) }
+}
+
+function addText(features: Features, place: Place, { tokens, buckets }: Words): void {
+  if (tokens === 0) return
+  const value = TEXT_NORM / Math.sqrt(buckets.length)
+  for (const bucket of buckets) features.set(bucket, value)
+  features.set(namedBucket(`length ${place}`), Math.log(tokens / 10) * LENGTH_VALUE)
 }
 
 export function weigh(weights: Float32Array, features: Features): number {

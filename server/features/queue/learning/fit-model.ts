@@ -1,3 +1,4 @@
+import { pace } from '../../../platform/text/pace.js'
 import { weigh } from './features.js'
 import { fitWeights, type Example } from './logistic.js'
 
@@ -21,11 +22,11 @@ export async function fitModel(examples: Example[]) {
   const passes = examples.length - failures
   if (Math.min(failures, passes) < FEWEST_OF_EACH_VERDICT) return null
 
-  const builtInScore = areaUnderCurve(
+  const builtInScore = await areaUnderCurve(
     examples.map(({ builtIn, failed }) => ({ score: builtIn, failed })),
   )
-  const cautious = areaUnderCurve(await crossValidate(examples, CAUTIOUS))
-  const bold = areaUnderCurve(await crossValidate(examples, BOLD))
+  const cautious = await areaUnderCurve(await crossValidate(examples, CAUTIOUS))
+  const bold = await areaUnderCurve(await crossValidate(examples, BOLD))
   const isBold = bold >= Math.min(cautious + BOLD_MARGIN, 1)
   const learnedScore = isBold ? bold : cautious
   const chanceError = Math.sqrt((examples.length + 1) / (12 * failures * passes))
@@ -53,12 +54,13 @@ async function crossValidate(examples: Example[], penalty: number): Promise<Scor
 }
 
 /** The chance that a failure scores above a pass. A tie counts half. */
-function areaUnderCurve(scored: Scored[]): number {
+async function areaUnderCurve(scored: Scored[]): Promise<number> {
   const failures = scored.filter(({ failed }) => failed)
   const passes = scored.filter(({ failed }) => !failed)
   let wins = 0
   for (const failure of failures) {
     for (const pass of passes) wins += (Math.sign(failure.score - pass.score) + 1) / 2
+    await pace()
   }
   return wins / (failures.length * passes.length)
 }

@@ -2,6 +2,7 @@ import { pace } from '../../../platform/text/pace.js'
 import { BUCKETS, type Features } from './features.js'
 
 const SWEEPS = 12
+const COLUMNS_AT_ONCE = 500
 /** The most that the logistic loss can curve. Steps sized by it never overshoot. */
 const CURVATURE = 0.25
 
@@ -45,11 +46,11 @@ export async function fitWeights(examples: Example[], penalty: number): Promise<
   const weights = new Float32Array(BUCKETS)
   for (let sweep = 0; sweep < SWEEPS; sweep += 1) {
     centre(intercept)
-    for (const [bucket, column] of shared) {
+    for (const [index, [bucket, column]] of shared.entries()) {
+      if (index % COLUMNS_AT_ONCE === 0) await pace()
       const weight = weights[bucket] ?? 0
       weights[bucket] = weight + descend(column, weight, penalty)
     }
-    await pace()
   }
   return weights
 }

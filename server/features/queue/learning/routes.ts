@@ -2,7 +2,7 @@ import { rankingView } from '../../../contract/ranking.js'
 import type { Context } from '../../../platform/context.js'
 import { CURATE, OVERSEE, READ, route, type Route } from '../../../platform/http/route.js'
 import { settingsRoutes } from '../../../platform/settings.js'
-import { requeueProject } from '../requeue.js'
+import { rescoreProject } from '../requeue.js'
 import { readRanking } from './read-ranking.js'
 import { RANKING_SETTINGS } from './settings.js'
 
@@ -13,7 +13,7 @@ export function rankingRoutes(context: Context): Route[] {
       read: OVERSEE,
       change: CURATE,
       async onChange({ projectId }) {
-        await requeueProject(db.pool, projectId, clock.now())
+        await rescoreProject(db.pool, projectId, clock.now())
         jobs.wake()
       },
     }),

@@ -2,27 +2,30 @@ import type { Canary } from '../../../generated/prisma/client.js'
 import { HOUR_MS, MINUTE_MS } from '../../../platform/clock.js'
 import type { Context } from '../../../platform/context.js'
 import { HttpProblem } from '../../../platform/http/problem.js'
+import type { RunningTask } from '../../../platform/tasks/tasks.js'
 import type { ScreenFor } from '../../traces/index.js'
 import { forgetOldVerdicts } from '../judge/project-judge.js'
 import { sendCases, setupOf } from './send-cases.js'
+import { canaryTask } from './set-up.js'
 import { forgetOldCalls } from './traffic.js'
 
-/** A run is cut off before its lease ends, so that two replicas never run at once. */
 const LONGEST_RUN_MS = 35 * MINUTE_MS
-const LEASE_MS = LONGEST_RUN_MS + 5 * MINUTE_MS
 
 export type Canaries = ReturnType<typeof scheduleCanaries>
 
-/** The job only starts the runs: they wait on another server, outside any transaction. */
-export function scheduleCanaries(context: Context, screenFor: ScreenFor) {
-  const { db, clock, jobs, log, realtime } = context
-  const stopping = new AbortController()
-  const running = new Map<number, Promise<void>>()
-  let starting: Promise<void> | undefined
+function isDue({ paused, nextRunAt, everyHours }: Canary, now: Date): boolean {
+  const wait = +nextRunAt - +now
+  // A wait longer than its period was set while the clock was wrong.
+  return !paused && (wait <= 0 || wait > (everyHours + 1) * HOUR_MS)
+}
 
-  async function attempt(canary: Canary) {
+/** Each project's canary is a task of its own, so that a slow target holds up no other. */
+export function scheduleCanaries(context: Context, screenFor: ScreenFor) {
+  const { db, clock, tasks, realtime } = context
+
+  async function attempt(canary: Canary, task: RunningTask) {
     const deadline = AbortSignal.timeout(LONGEST_RUN_MS)
-    const signal = AbortSignal.any([stopping.signal, deadline])
+    const signal = AbortSignal.any([task.signal, deadline])
     try {
       return await sendCases(context, canary, { screenFor, signal })
     } catch (error) {
@@ -33,66 +36,55 @@ export function scheduleCanaries(context: Context, screenFor: ScreenFor) {
     }
   }
 
-  async function run(canary: Canary, at: Date): Promise<void> {
-    const { projectId, dataset, version, leasedUntil } = canary
-    const stillHeld = { projectId, leasedUntil }
+  async function run(canary: Canary, task: RunningTask): Promise<void> {
+    const { projectId, dataset, version, nextRunAt } = canary
+    const at = clock.now()
     realtime.changed(projectId, 'runs')
     try {
-      const result = await attempt(canary)
-      if ((await db.prisma.canary.count({ where: stillHeld })) === 0) return
+      const result = await attempt(canary, task)
+      if (!(await task.isHeld())) return
       await db.prisma.canaryRun.create({ data: { ...result, projectId, at, dataset, version } })
     } finally {
       // A run that a shutdown cut short stays due, as does a canary that was changed meanwhile.
-      if (!stopping.signal.aborted) {
+      if (!task.signal.aborted) {
         await db.prisma.canary.updateMany({
-          where: { ...stillHeld, nextRunAt: canary.nextRunAt },
+          where: { projectId, nextRunAt },
           data: { nextRunAt: new Date(+at + canary.everyHours * HOUR_MS) },
         })
       }
-      await db.prisma.canary.updateMany({ where: stillHeld, data: { leasedUntil: null } })
+    }
+  }
+
+  async function start(projectId: number, shouldRun: (canary: Canary) => boolean): Promise<void> {
+    async function work(task: RunningTask): Promise<void> {
+      const canary = await db.prisma.canary.findUnique({ where: { projectId } })
+      if (canary && shouldRun(canary)) await run(canary, task)
+    }
+    await tasks.start(canaryTask(projectId), work, () => {
       realtime.changed(projectId, 'runs')
       realtime.changed(projectId, 'monitor')
-    }
-  }
-
-  const report = (error: unknown) => {
-    if (!stopping.signal.aborted) log.error({ err: error }, 'a canary was not run')
-  }
-
-  /** Starts each of these canaries that no replica is running. */
-  async function start(which: { projectId?: number; paused?: false; nextRunAt?: { lte: Date } }) {
-    if (stopping.signal.aborted) return
-    const now = clock.now()
-    const claimed = await db.prisma.canary.updateManyAndReturn({
-      where: { ...which, OR: [{ leasedUntil: null }, { leasedUntil: { lt: now } }] },
-      data: { leasedUntil: new Date(+now + LEASE_MS) },
     })
-    for (const canary of claimed) {
-      const done = run(canary, now).catch(report)
-      running.set(canary.projectId, done)
-    }
   }
 
-  const startDue = () => start({ paused: false, nextRunAt: { lte: clock.now() } })
+  async function startDue(): Promise<void> {
+    const isDueNow = (canary: Canary) => isDue(canary, clock.now())
+    const canaries = await db.prisma.canary.findMany()
+    for (const { projectId } of canaries.filter(isDueNow)) await start(projectId, isDueNow)
+  }
 
-  jobs.every('start-canaries', MINUTE_MS, async (sql) => {
-    await forgetOldCalls(sql, clock.now())
-    await forgetOldVerdicts(sql, clock.now())
-    starting = startDue().catch(report)
+  tasks.every('start-canaries', MINUTE_MS, async () => {
+    await startDue()
+    await forgetOldCalls(db.pool, clock.now())
+    await forgetOldVerdicts(db.pool, clock.now())
   })
 
   return {
     startDue,
-    startNow: (projectId: number) => start({ projectId }),
+    startNow: (projectId: number) => start(projectId, () => true),
     /** Runs it unless it is paused, and waits for this replica's run to end. */
     async consult(projectId: number): Promise<void> {
-      await start({ projectId, paused: false })
-      await running.get(projectId)
-    },
-    async stop(): Promise<void> {
-      stopping.abort()
-      await starting
-      await Promise.all(running.values())
+      await start(projectId, ({ paused }) => !paused)
+      await tasks.ended(canaryTask(projectId))
     },
   }
 }

@@ -14,14 +14,17 @@ import { sealTarget } from './target.js'
 
 const MOST_CHOICES = 100
 
+export const canaryTask = (projectId: number) => `canary:${projectId}`
+
 export async function describeCanary(
-  { db, clock }: Context,
+  { db, tasks }: Context,
   projectId: number,
 ): Promise<CanaryStatus> {
+  // First, so that a run that ends in between is not shown as over and still due.
+  const running = await tasks.isRunning(canaryTask(projectId))
   const row = await db.prisma.canary.findUnique({ where: { projectId } })
   if (!row) return { canary: null }
-  const { dataset, version, cases, host, everyHours, paused, leasedUntil } = row
-  const running = leasedUntil !== null && leasedUntil > clock.now()
+  const { dataset, version, cases, host, everyHours, paused } = row
   const nextRunAt = paused ? null : row.nextRunAt.toISOString()
   return { canary: { dataset, version, cases, host, everyHours, paused, running, nextRunAt } }
 }
@@ -91,7 +94,8 @@ export async function saveCanary(
   realtime.changed(projectId, 'runs')
 }
 
-export async function removeCanary({ db, realtime }: Context, projectId: number): Promise<void> {
+export async function removeCanary({ db, tasks, realtime }: Context, projectId: number) {
+  await tasks.revoke(canaryTask(projectId))
   await db.prisma.$transaction(async (tx) => {
     await tx.canary.deleteMany({ where: { projectId } })
     await tx.canaryRun.deleteMany({ where: { projectId } })
