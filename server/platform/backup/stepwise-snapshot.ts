@@ -7,7 +7,7 @@ import type { Row } from './format.js'
 import { columnsAsText, type Snapshot } from './snapshot.js'
 
 const SCHEMA_PREFIX = 'tellback_snapshot_'
-export const STEP_BYTES = 256 * 1024
+export const STEP_BYTES = 128 * 1024
 const STEP_BLOCKS = 32
 /** What a row costs to read, beside its text. */
 const ROW_BYTES = 256

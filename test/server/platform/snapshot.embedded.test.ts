@@ -36,7 +36,7 @@ test('a snapshot holds one instant, in bounded steps, while its rows change betw
   const byId = (rows) => rows.toSorted(([a], [b]) => a - b)
   expect(byId(pages.flat())).toEqual(byId(before))
   expect(pages.length).toBeGreaterThan(10)
-  for (const page of pages) expect(page.join().length).toBeLessThan(2 * STEP_BYTES)
+  for (const page of pages) expect(page.join().length).toBeLessThan(3 * STEP_BYTES)
 }, 60_000)
 
 test('nothing stays of a snapshot that was closed, or that a crash left', async () => {
