@@ -4,7 +4,7 @@ import { strings } from './strings.js'
 
 // A year that is still being typed is earlier than this.
 const EARLIEST = '2000-01-01'
-const LATEST = '9999-12-31'
+const LATEST = '2199-12-30'
 
 /** Two date fields. `onChange` gets the days as a URL holds them, once they make a period. */
 export function dayFields(

@@ -108,7 +108,7 @@ export class FilterBar extends LitElement {
       ${strings[name]}
       <input
         type="datetime-local"
-        max="9999-12-31T23:59"
+        max="2199-12-30T23:59"
         .value=${live(localTime(this.filter[name]))}
         @change=${changed}
       />
