@@ -6,8 +6,6 @@ import { busy, HttpProblem } from '../http/problem.js'
 export const LEAST_THREAD_BYTES = 256 * 1024
 /** A sender who hangs up leaves its work waiting, so the limit on open requests does not bound this. */
 const MOST_WAITING_BYTES = 96 * 1024 * 1024
-/** Each holds one body at a time, at several times its size. */
-const THREADS = availableParallelism() > 2 ? 2 : 1
 const IDLE_MS = 10_000
 
 /** A function that a module exports under its own name, and what to call it with. */
@@ -20,10 +18,13 @@ export interface Call {
 export type Outcome = { value: unknown } | { problem: ConstructorParameters<typeof HttpProblem> }
 
 const makers = new WeakMap<object, Call>()
-let pool: Promise<Piscina<Call, Outcome>> | undefined
-let waitingBytes = 0
-let freeThreads = THREADS
-const waiting: (() => void)[] = []
+
+/** Each thread holds one input at a time, at several times its size. */
+const LANES = {
+  requests: createLane(availableParallelism() > 2 ? 2 : 1, LEAST_THREAD_BYTES),
+  // A job holds a connection meanwhile, so it waits behind no request, and seldom for a start.
+  jobs: createLane(1, 8 * LEAST_THREAD_BYTES),
+}
 
 function callOf(moduleUrl: string, name: string, values: unknown[]): Call {
   const parameters = values.map((value) => {
@@ -45,14 +46,14 @@ export function rebuildable<Values extends unknown[], Made extends object>(
 }
 
 /** Loaded at first use. Threads start on demand, end when idle, and never keep the process alive. */
-async function openPool(): Promise<Piscina<Call, Outcome>> {
+async function openPool(maxThreads: number): Promise<Piscina<Call, Outcome>> {
   const { Piscina } = await import('piscina')
   const opened = new Piscina<Call, Outcome>({
     filename: new URL('worker.js', import.meta.url).href,
     workerData: { fromSource: import.meta.url.endsWith('.ts') },
     execArgv: [],
     minThreads: 0,
-    maxThreads: THREADS,
+    maxThreads,
     idleTimeout: IDLE_MS,
     recordTiming: false,
   })
@@ -61,16 +62,31 @@ async function openPool(): Promise<Piscina<Call, Outcome>> {
 }
 
 /** Work waits here, as the pool would start no thread for its own queue when its last one dies. */
-async function runInTurn(call: Call): Promise<Outcome> {
-  if (freeThreads > 0) freeThreads -= 1
-  else await new Promise<void>((resolve) => waiting.push(resolve))
-  try {
-    return await (await (pool ??= openPool())).run(call)
-  } finally {
-    const next = waiting.shift()
-    if (next) next()
-    else freeThreads += 1
+function createLane(threads: number, leastBytes: number) {
+  const waiting: (() => void)[] = []
+  let pool: Promise<Piscina<Call, Outcome>> | undefined
+  let freeThreads = threads
+  let heldBytes = 0
+
+  async function run(call: Call, bytes: number): Promise<Outcome> {
+    if (heldBytes > MOST_WAITING_BYTES) {
+      throw busy('Too many large requests are waiting. Try again shortly.')
+    }
+    heldBytes += bytes
+    if (freeThreads > 0) freeThreads -= 1
+    else await new Promise<void>((resolve) => waiting.push(resolve))
+    try {
+      pool ??= openPool(threads)
+      return await (await pool).run(call)
+    } finally {
+      heldBytes -= bytes
+      const next = waiting.shift()
+      if (next) next()
+      else freeThreads += 1
+    }
   }
+
+  return { leastBytes, run }
 }
 
 /**
@@ -80,20 +96,14 @@ async function runInTurn(call: Call): Promise<Outcome> {
 export function threaded<Values extends unknown[], Result>(
   moduleUrl: string,
   task: (...values: Values) => Result,
+  lane: keyof typeof LANES = 'requests',
 ) {
+  const { leastBytes, run } = LANES[lane]
   return async (bytes: number, ...values: Values): Promise<Result> => {
-    if (bytes < LEAST_THREAD_BYTES) return task(...values)
-    if (waitingBytes > MOST_WAITING_BYTES) {
-      throw busy('Too many large requests are waiting. Try again shortly.')
-    }
-    waitingBytes += bytes
-    try {
-      const outcome = await runInTurn(callOf(moduleUrl, task.name, values))
-      if ('problem' in outcome) throw new HttpProblem(...outcome.problem)
-      return outcome.value as Result
-    } finally {
-      waitingBytes -= bytes
-    }
+    if (bytes < leastBytes) return task(...values)
+    const outcome = await run(callOf(moduleUrl, task.name, values), bytes)
+    if ('problem' in outcome) throw new HttpProblem(...outcome.problem)
+    return outcome.value as Result
   }
 }
 

@@ -96,3 +96,11 @@ test.each(Object.keys(SENDERS))('%s treats a large body as it does a small one',
   })
   expect(await send('')).toEqual(large)
 })
+
+test('a large trace is built in a thread, whole', async () => {
+  const id = newTraceId()
+  const answer = 'It has shipped. '.repeat(150_000).trim()
+  await post(app, spansBody(span(id, chat('Where is it?', answer))))
+  const built = await read(app, id)
+  expect([built.question, built.answer === answer]).toEqual(['Where is it?', true])
+})

@@ -9,14 +9,13 @@ import { readSettings } from '../../../platform/settings.js'
 import { writeAliases } from '../aliases.js'
 import type { ChatDraft } from '../draft.js'
 import { writeScores } from '../scores.js'
-import { maskStrings, withoutText } from '../screen.js'
+import { maskStrings } from '../screen.js'
 import { traceWriter } from '../store-traces.js'
 import { chosenCallsSection, readReports } from './answering-calls.js'
+import { buildTurnsAside } from './build-turns.js'
 import { withholdEarlierParts } from './leftovers.js'
 import { mappingSection } from './mapping.js'
-import { identify, normalize } from './normalize/index.js'
-import { batchReader, readStoredBatches } from './stored-batches.js'
-import type { AttributeMapping, StoredPart } from './span.js'
+import { readScopes, readStoredBatches } from './stored-batches.js'
 
 const BYTES_A_RUN = 8 * MEBIBYTE
 /** The last calls of a long run hold its conversation, so the earlier ones are read without theirs. */
@@ -26,6 +25,7 @@ interface Pending {
   key: string
   projectId: number
   traceId: string
+  bytes: number
   /** False when it must wait for the next run. */
   isReady: boolean
   /** Only some of its batches are without text. */
@@ -40,7 +40,7 @@ interface Pending {
 }
 
 const PENDING = `
-  SELECT key, "projectId", "traceId", "isPartlyWithheld",
+  SELECT key, "projectId", "traceId", "isPartlyWithheld", bytes::int AS bytes,
     sum(bytes) OVER (ORDER BY key) - bytes < ${BYTES_A_RUN} AS "isReady",
     (SELECT to_json(old) FROM (
       SELECT text, "hasModelStep", "conversationKey", "receivedAt" FROM "Trace" WHERE key = due.key
@@ -64,33 +64,35 @@ export function normalizeJob(context: Context): JobHandler<string> {
     const keys = traces.map(({ key }) => key)
     const reports = await readReports(sql, keys)
     const stored = await readStoredBatches(sql, keys, READING)
-    const unpack = await batchReader(sql, [...stored.values()])
+    const due = traces.flatMap((pending) => {
+      const trace = stored.get(pending.key)
+      const hints = { chosenCalls, reported: reports.get(pending.key) }
+      return trace ? { ...pending, trace, hints } : []
+    })
+
+    async function build(some: typeof due) {
+      const scopes = await readScopes(
+        sql,
+        some.map(({ trace }) => trace),
+      )
+      const bytes = some.reduce((sum, one) => sum + one.bytes, 0)
+      return buildTurnsAside(bytes, some, scopes, mapping)
+    }
+
+    const built = await build(due)
     const drafts: ChatDraft[] = []
     const scores: ScoreInput[] = []
     const aliases = new Map<string, string[]>()
-    for (const { key, traceId, old } of traces) {
-      const trace = stored.get(key)
-      if (!trace) continue
-      const withheld = trace.batches.some((batch) => batch.withheld)
-      const hints = {
-        chosenCalls,
-        reported: reports.get(key),
-        overLimit: trace.batches.some((batch) => batch.overLimit),
-      }
-      let parts = unpack(trace).map(remapper(mapping))
-      let made = normalize(traceId, parts, hints)
+    for (const one of due) {
+      let made = built.get(one.traceId)
       // Where much work followed the answer, its call is not among the last.
-      if (trace.abridged.delete(made.answeringSpanId ?? '')) {
-        parts = (await batchReader(sql, [trace]))(trace).map(remapper(mapping))
-        made = normalize(traceId, parts, hints)
+      if (one.trace.abridged.delete(made?.answeringSpanId ?? '')) {
+        made = (await build([one])).get(one.traceId)
       }
-      scores.push(...made.scores.map((score) => (withheld ? { ...score, comment: null } : score)))
-      if (!parts.some(({ spans }) => spans.length > 0) || !mayReplace(old, made.draft)) continue
-      aliases.set(
-        traceId,
-        parts.flatMap((part) => part.aliases ?? []),
-      )
-      drafts.push(storable(withheld ? withoutText(made.draft) : made.draft))
+      scores.push(...(made?.scores ?? []))
+      if (!made?.hasSpans || !mayReplace(one.old, made.draft)) continue
+      aliases.set(one.traceId, made.aliases)
+      drafts.push(made.draft)
     }
     await writeTraces(sql, projectId, drafts)
     await writeAliases(sql, projectId, aliases, clock.now())
@@ -118,32 +120,10 @@ export function normalizeJob(context: Context): JobHandler<string> {
   }
 }
 
-/** Applies today's mapping. The user id cannot be read again: it was hashed on receipt. */
-function remapper(mapping: AttributeMapping) {
-  return (part: StoredPart): StoredPart => {
-    const { conversationId, segments, aliases } = identify(part, mapping)
-    return {
-      ...part,
-      conversationId: part.conversationId ?? conversationId,
-      aliases: part.aliases ?? aliases,
-      segments: { ...part.segments, ...segments },
-    }
-  }
-}
-
 /** Expired text stays gone, and plain HTTP spans do not blank a turn that came another way. */
 function mayReplace(old: Pending['old'], draft: ChatDraft): boolean {
   if (old?.text === 'expired') return false
   return !old?.hasModelStep || draft.turns.some((turn) => turn.hasModelStep !== false)
-}
-
-/** JSON inside an attribute can spell a NUL, which appears only once that JSON is parsed. */
-function storable(draft: ChatDraft): ChatDraft {
-  const turns = draft.turns.map(({ startedAt, ...turn }) => ({
-    ...maskStrings(turn, storableText),
-    startedAt,
-  }))
-  return { ...maskStrings({ ...draft, turns: [] }, storableText), turns }
 }
 
 /** Neither a late part nor a replay gives text more time. */

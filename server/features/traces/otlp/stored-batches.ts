@@ -1,6 +1,6 @@
 import type { Sql } from '../../../platform/database/types.js'
 import { openPacked, openPlain } from './batch.js'
-import type { PackedPart } from './pack.js'
+import type { PackedPart, Pieces } from './pack.js'
 import { readPieces } from './pieces.js'
 import type { StoredPart } from './span.js'
 import { refsOf, spansPast, unpackParts } from './unpack.js'
@@ -49,14 +49,25 @@ export async function readStoredBatches(
   return traces
 }
 
-/** Fetches what these traces' batches refer to, and gives a function that unpacks one of them. */
-export async function batchReader(sql: Sql, traces: StoredTrace[]) {
+/** The pieces that these traces' batches refer to, by their scope. */
+export function readScopes(sql: Sql, traces: StoredTrace[]): Promise<Map<string, Pieces>> {
   const wanted = traces.flatMap(({ batches, abridged }) =>
     batches.map(({ scopeKey, parts }) => ({ scopeKey, refs: refsOf(parts, abridged) })),
   )
-  const scopes = await readPieces(sql, wanted)
-  return ({ batches, abridged }: StoredTrace): StoredPart[] =>
-    batches.flatMap(({ parts, scopeKey }) =>
-      unpackParts(parts, scopes.get(scopeKey) ?? new Map(), abridged),
-    )
+  return readPieces(sql, wanted)
+}
+
+export function unpackTrace(
+  { batches, abridged }: StoredTrace,
+  scopes: Map<string, Pieces>,
+): StoredPart[] {
+  return batches.flatMap(({ parts, scopeKey }) =>
+    unpackParts(parts, scopes.get(scopeKey) ?? new Map(), abridged),
+  )
+}
+
+/** Fetches what these traces' batches refer to, and gives a function that unpacks one of them. */
+export async function batchReader(sql: Sql, traces: StoredTrace[]) {
+  const scopes = await readScopes(sql, traces)
+  return (trace: StoredTrace) => unpackTrace(trace, scopes)
 }
