@@ -2,10 +2,12 @@ import type { Sql } from '../../platform/database/types.js'
 import { forgetFeatures } from '../queue/index.js'
 import { releaseAttachments, releasePieces } from '../traces/index.js'
 
+const MESSAGES_IN_ROW = `CASE jsonb_typeof(body) WHEN 'array' THEN jsonb_array_length(body) ELSE 1 END`
+
 /** Every table that holds something of a trace, with the column that names it. */
 export const TRACE_TABLES = [
   { name: 'traces', table: 'Trace', column: 'key' },
-  { name: 'messages', table: 'Message', column: 'scopeKey' },
+  { name: 'messages', table: 'Message', column: 'scopeKey', count: MESSAGES_IN_ROW },
   // `SpanPiece` is shared by a conversation's batches, and is released with them.
   { name: 'spanBatches', table: 'SpanBatch', column: 'traceKey' },
   { name: null, table: 'AttachmentUse', column: 'traceKey' },
@@ -40,7 +42,7 @@ type Counts = Record<string, number>
 
 /** `keys` are those of traces and, for their messages, of conversations. */
 export function countTraceRows(sql: Sql, keys: string[]): Promise<Counts> {
-  return tally(sql, keys, (rows) => `SELECT 1 FROM ${rows}`)
+  return tally(sql, keys, (rows, count) => `SELECT ${count} FROM ${rows}`)
 }
 
 export async function deleteTraceRows(sql: Sql, keys: string[]): Promise<Counts> {
@@ -48,16 +50,16 @@ export async function deleteTraceRows(sql: Sql, keys: string[]): Promise<Counts>
   await releaseAttachments(sql, keys)
   await releasePieces(sql, keys)
   await forgetFeatures(sql, keys)
-  return tally(sql, keys, (rows) => `DELETE FROM ${rows} RETURNING 1`)
+  return tally(sql, keys, (rows, count) => `DELETE FROM ${rows} RETURNING ${count}`)
 }
 
-async function tally(sql: Sql, keys: string[], statement: (rows: string) => string) {
+async function tally(sql: Sql, keys: string[], statement: (rows: string, count: string) => string) {
   const parts = TRACE_TABLES.map(
-    ({ table, column }) =>
-      `"${table} rows" AS (${statement(`"${table}" WHERE "${column}" = ANY($1::uuid[])`)})`,
+    ({ table, column, count = '1' }) =>
+      `"${table} rows"(count) AS (${statement(`"${table}" WHERE "${column}" = ANY($1::uuid[])`, count)})`,
   )
   const counts = TRACE_TABLES.flatMap(({ name, table }) =>
-    name ? `(SELECT count(*)::int FROM "${table} rows") AS "${name}"` : [],
+    name ? `(SELECT coalesce(sum(count), 0)::int FROM "${table} rows") AS "${name}"` : [],
   )
   const { rows } = await sql.query<Counts>(`WITH ${parts.join(', ')} SELECT ${counts.join(', ')}`, [
     keys,

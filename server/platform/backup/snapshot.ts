@@ -43,7 +43,8 @@ async function* pagesOf(sql: Sql, table: Table) {
     `DECLARE backup NO SCROLL CURSOR FOR
      SELECT ${columnsAsText(table)} FROM ${pg.escapeIdentifier(table.name)} source`,
   )
-  const hasBytes = table.columns.some(({ type }) => type === 'bytea')
+  // A `packed` column is compressed text, and no larger than other text.
+  const hasBytes = table.columns.some(({ name, type }) => type === 'bytea' && name !== 'packed')
   const pageRows = hasBytes ? PAGE_ROWS_WITH_BYTES : PAGE_ROWS
   for (;;) {
     const { rows } = await sql.query<Row>({ text: `FETCH ${pageRows} backup`, rowMode: 'array' })

@@ -62,7 +62,7 @@ test('only the newest histories that fit are read', () => {
   const calls = Array.from({ length: 30 }, () => SHAPES.string(historyOf('a', 9)))
   const { packed, historyBytes } = packBatch([partOf(...calls)])
   const past = spansPast(historyBytes / 3, openPacked(packed))
-  expect([...past].map(Number).sort((a, b) => a - b)).toEqual([...Array(20).keys()])
+  expect([...past.keys()].map(Number).sort((a, b) => a - b)).toEqual([...Array(20).keys()])
 })
 
 const callOf = (word, length, attributes = {}) => ({
@@ -103,7 +103,7 @@ test('a conversation stores each message, its policy and its tools once', async 
 test("erasing a user takes their text and leaves another's whole", async () => {
   await converse('fig')
   const kept = await converse('date')
-  const erased = await app.api('POST', '/api/v1/erasures', { userId: 'fig-user' })
+  const erased = await app.api('POST', '/api/v1/erasures', { userId: 'fig-user', confirm: true })
   expect(erased.status).toBeLessThan(300)
   await app.settle()
   expect(await tablesHolding(app, 'fig-0-said')).toEqual([])

@@ -48,7 +48,7 @@ test('history that each turn repeats is stored once', async () => {
   const before = await message.count()
   const turns = turnsOf(Array.from({ length: 30 }, (_, n) => [`question ${n}`, `answer ${n}`]))
   for (const turn of turns) await storeTraces(app, turn)
-  expect((await message.count()) - before).toBe(58)
+  expect((await message.count()) - before).toBe(29)
   expect((await read(turns[29].id)).history).toEqual(turns[29].input.slice(0, -1))
 })
 
@@ -122,7 +122,7 @@ test('a trace that moves to another conversation leaves no history behind', asyn
   const input = [user('Left behind?'), assistant('No'), user('Good')]
   const [sent] = await storeTraces(app, trace({ input, conversationId: unique('c') }))
   await storeTraces(app, { ...sent, conversationId: unique('c') })
-  const where = { body: { path: ['content'], equals: 'Left behind?' } }
+  const where = { body: { path: ['0', 'content'], equals: 'Left behind?' } }
   expect(await app.context.db.prisma.message.count({ where })).toBe(1)
   expect((await read(sent.id)).history).toHaveLength(2)
 })

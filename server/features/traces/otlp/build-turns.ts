@@ -33,7 +33,11 @@ function buildTurn(
   const withheld = trace.batches.some((batch) => batch.withheld)
   const overLimit = trace.batches.some((batch) => batch.overLimit)
   const parts = unpackTrace(trace, scopes).map(remapper(mapping))
-  const { draft, scores, answeringSpanId } = normalize(traceId, parts, { ...hints, overLimit })
+  const { draft, scores, answeringSpanId } = normalize(traceId, parts, {
+    ...hints,
+    overLimit,
+    abridged: trace.abridged,
+  })
   return {
     draft: storable(withheld ? withoutText(draft) : draft),
     scores: scores.map((score) => (withheld ? { ...score, comment: null } : score)),

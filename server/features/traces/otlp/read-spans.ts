@@ -16,7 +16,7 @@ export async function readSpans(
   const { trace, unpack } = await inBatchTransaction(db.pool, async (sql) => {
     await keepPieces(sql)
     const held = (await readStoredBatches(sql, [traceKey], READING)).get(traceKey)
-    const whole: StoredTrace = held ?? { batches: [], abridged: new Set() }
+    const whole: StoredTrace = held ?? { batches: [], abridged: new Map() }
     const wanted = spanId ? onlySpan(whole, spanId.toLowerCase()) : whole
     return { trace: wanted, unpack: await batchReader(sql, [wanted]) }
   })
@@ -41,5 +41,5 @@ function onlySpan({ batches }: StoredTrace, spanId: string): StoredTrace {
       logs: part.logs.filter((log) => log.spanId === spanId),
     })),
   }))
-  return { batches: narrowed, abridged: new Set() }
+  return { batches: narrowed, abridged: new Map() }
 }

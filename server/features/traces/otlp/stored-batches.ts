@@ -3,7 +3,7 @@ import { openPacked, openPlain } from './batch.js'
 import type { PackedPart, Pieces } from './pack.js'
 import { readPieces } from './pieces.js'
 import type { StoredPart } from './span.js'
-import { refsOf, spansPast, unpackParts } from './unpack.js'
+import { refsOf, spansPast, unpackParts, type Abridged } from './unpack.js'
 
 export interface StoredBatch {
   traceKey: string
@@ -16,8 +16,7 @@ export interface StoredBatch {
 
 export interface StoredTrace {
   batches: StoredBatch[]
-  /** The ids of the spans that are read without their histories. */
-  abridged: Set<string>
+  abridged: Abridged
 }
 
 type Row = Omit<StoredBatch, 'parts'> & { parts: string | null; packed: string }
@@ -37,7 +36,7 @@ export async function readStoredBatches(
   )
   const traces = new Map<string, StoredTrace>()
   for (const { parts, packed, ...row } of rows) {
-    const trace: StoredTrace = traces.get(row.traceKey) ?? { batches: [], abridged: new Set() }
+    const trace: StoredTrace = traces.get(row.traceKey) ?? { batches: [], abridged: new Map() }
     const opened = parts === null ? openPacked(Buffer.from(packed, 'base64')) : openPlain(parts)
     trace.batches.push({ ...row, parts: opened })
     traces.set(row.traceKey, trace)

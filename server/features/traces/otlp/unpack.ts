@@ -4,14 +4,17 @@ import type { Attributes, StoredPart } from './span.js'
 /** However long they are, the histories of this many of the last spans are read. */
 const ALWAYS_READ = 3
 
-/** The ids of the spans whose histories do not fit in `bytes`. The newest are the first to fit. */
-export function spansPast(bytes: number, parts: PackedPart[]): Set<string> {
+/** Spans that are read without their histories: the length left out, by span id. */
+export type Abridged = Map<string, number>
+
+/** The spans whose histories do not fit in `bytes`. The newest are the first to fit. */
+export function spansPast(bytes: number, parts: PackedPart[]): Abridged {
   const spans = parts
     .flatMap((part) => part.spans)
     .map((span) => ({ span, length: historyLength(cutsOf(span)) }))
     .filter(({ length }) => length > 0)
     .sort((one, other) => other.span.endMs - one.span.endMs)
-  const past = new Set(spans.map(({ span }) => span.spanId))
+  const past = new Map(spans.map(({ span, length }) => [span.spanId, length]))
   let left = bytes
   for (const [place, { span, length }] of spans.entries()) {
     if (place >= ALWAYS_READ && length > left) continue
@@ -26,7 +29,7 @@ export function historyLength(cuts: Cut[]): number {
 }
 
 /** The keys that `unpackParts` starts from. */
-export function refsOf(parts: PackedPart[], abridged = new Set<string>()): string[] {
+export function refsOf(parts: PackedPart[], abridged: Abridged = new Map()): string[] {
   const cuts = parts.flatMap(({ spans, logs }) => [
     ...spans.flatMap((span) =>
       cutsOf(span).filter((cut) => isRead(cut, abridged.has(span.spanId))),
@@ -40,7 +43,7 @@ export function refsOf(parts: PackedPart[], abridged = new Set<string>()): strin
 export function unpackParts(
   parts: PackedPart[],
   pieces: Pieces,
-  abridged = new Set<string>(),
+  abridged: Abridged = new Map(),
 ): StoredPart[] {
   function textOf(key: string): string {
     const piece = pieces.get(key)

@@ -18,6 +18,8 @@ export interface Hints {
   chosenCalls?: Record<string, string>
   /** Some of its spans were not stored. */
   overLimit?: boolean
+  /** The length of each history that was not read, by span id. */
+  abridged?: Map<string, number>
 }
 
 export interface Answering {

@@ -45,7 +45,7 @@ export function normalize(traceId: string, parts: StoredPart[], hints: Hints = {
   const { conversationId, userHash, segments } = identityOf(parts)
   // Read first, so that the context length is never an estimate.
   const request = requestDetails(nodes, answering)
-  const tokens = countTokens(nodes, calls)
+  const tokens = countTokens(nodes, calls, hints.abridged)
   const { steps, isCut } = buildSteps(nodes, { startMs, answering, answer, sinceQuestion })
   const turn: TurnDraft = {
     id: traceId,
