@@ -5,7 +5,7 @@ import { cellNamesOf } from './cells.js'
 import type { Fact, FactChange } from './fact.js'
 import { asLines, linesOf } from './lines.js'
 import { measuresOf } from './measures.js'
-import { FAMILIES, isZero, type Family, type Sums } from './sums.js'
+import { addSums, FAMILIES, isZero, noMeasures, type Family, type Sums } from './sums.js'
 
 type Figures = Map<string, number>
 type Difference = Record<Family, Figures>
@@ -70,32 +70,40 @@ function addTo(total: Difference, difference: Difference): void {
   }
 }
 
-function differenceOf(fact: Fact, times: number): Difference {
-  const measures = measuresOf(fact)
+/** Only the figures that differ. */
+function differenceOf(before: Fact | null, after: Fact | null): Difference {
+  const taken = before ? measuresOf(before) : noMeasures()
+  const added = after ? measuresOf(after) : noMeasures()
   const difference = noDifference()
   for (const family of FAMILIES) {
-    for (const [name, figure] of Object.entries(measures[family]))
-      difference[family].set(name, times * figure)
+    const sums = addSums(added[family], taken[family], -1)
+    for (const [name, figure] of Object.entries(sums))
+      if (figure !== 0) difference[family].set(name, figure)
   }
   return difference
 }
 
+const hourOf = ({ at }: Fact) => Math.floor(at / HOUR_MS)
+const whereCounted = (fact: Fact) =>
+  JSON.stringify([fact.projectId, fact.environment, hourOf(fact), fact.segments])
+
 /** What to add to each row. */
 function differencesOf(changes: FactChange[]): Row[] {
   const byCell = new Map<string, Map<number, Difference>>()
-  function count(fact: Fact | null, times: number): void {
-    if (!fact) return
-    const hour = Math.floor(fact.at / HOUR_MS)
-    const difference = differenceOf(fact, times)
+  function count(fact: Fact, difference: Difference): void {
     for (const name of cellNamesOf(fact, fact.segments)) {
       const byHour = byCell.get(name) ?? new Map<number, Difference>()
       byCell.set(name, byHour)
-      addTo(differenceAt(byHour, hour), difference)
+      addTo(differenceAt(byHour, hourOf(fact)), difference)
     }
   }
   for (const { before, after } of changes) {
-    count(before, -1)
-    count(after, 1)
+    if (before && after && whereCounted(before) === whereCounted(after)) {
+      count(after, differenceOf(before, after))
+      continue
+    }
+    if (before) count(before, differenceOf(before, null))
+    if (after) count(after, differenceOf(null, after))
   }
 
   const rows: Row[] = []
