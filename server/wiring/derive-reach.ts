@@ -22,7 +22,8 @@ async function turnsAround(sql: Sql, keys: string[], reach: number): Promise<str
 /** How many of these keys can be derived together, counting all the text that is read for them. */
 export async function fitTurns(sql: Sql, keys: string[]): Promise<number> {
   const turns = await turnsAround(sql, keys, REACH.read)
-  const read = [...new Set(turns.flat())]
+  // The first key's turns are read anyway. Were they counted, large turns would go one to a batch.
+  const read = [...new Set(turns.flat())].slice(new Set(turns[0]).size)
   const tooMany = read[await countFitting(sql, read)]
   return tooMany ? turns.findIndex((around) => around.includes(tooMany)) : keys.length
 }
