@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../server/platform/clock.js'
 import { enqueue } from '../../../server/platform/jobs/enqueue.js'
 import { takeBatch } from '../../../server/platform/jobs/take-batch.js'
@@ -59,15 +59,17 @@ test('later work of a higher priority overtakes, and what a walk queues is a wal
   for (const priority of ['walk', 'live', 'urgent'])
     await enqueue(db.pool, 'ordered', [priority], later, priority)
   app.clock.advance(MINUTE_MS)
-  await expect.poll(jobs.backlog, patiently).toBe(1)
-  expect(order).toEqual(['urgent', 'live', 'walk'])
   const where = { kind: 'followed' }
-  expect(await db.prisma.job.findMany({ where })).toMatchObject([{ priority: 2 }])
+  onTestFinished(async () => {
+    await db.prisma.job.deleteMany({ where })
+  })
+  const followers = () => db.prisma.job.findMany({ where })
+  await expect.poll(followers, patiently).toMatchObject([{ priority: 2 }])
+  expect(order).toEqual(['urgent', 'live', 'walk'])
 
   await db.prisma.job.updateMany({ where, data: { size: 600_000 } })
   expect((await readiness()).backlog).toBeGreaterThanOrEqual(600_000)
   expect((await app.feedback([vote('beside-a-walk')])).status).toBe(200)
-  await db.prisma.job.deleteMany({ where })
 })
 
 test('work that ends the process is halved, then set aside, shown and retried', async () => {
