@@ -1,6 +1,11 @@
+import { setFlagsFromString } from 'node:v8'
 import { Command } from 'commander'
 import { readConfig } from '../platform/config.js'
 import { closeOnSignal } from './close-on-signal.js'
+
+// By default each thread's heap may grow to four times what is live, and on few cores the helpers of
+// a minor collection mostly wait for each other.
+const COLLECTOR_FLAGS = ['--heap-growing-percent=60', '--no-parallel-scavenge']
 
 export const serveCommand = new Command('serve')
   .description('Run the server and its console')
@@ -14,6 +19,7 @@ export const serveCommand = new Command('serve')
       TELLBACK_HOST: options.host ?? process.env.TELLBACK_HOST,
       TELLBACK_DATA_DIR: options.dataDir ?? process.env.TELLBACK_DATA_DIR,
     })
+    for (const flag of COLLECTOR_FLAGS) setFlagsFromString(flag)
     // Loaded here, so that the client commands start quickly.
     const { startServer } = await import('../app.js')
     const server = await startServer({ config })

@@ -14,11 +14,26 @@ export interface Screen {
 /** Cached. Never call it inside a transaction. */
 export type ScreenFor = (projectId: number) => Promise<Screen>
 
+/** V8 hashes a longer string by its length alone, so a map of them could be slow. */
+const LONGEST_HASHED = 16_383
+
 type Rewrite = (text: string) => string
 
 /** Files come out first, so that their base64 is never masked or stored as text. */
-export function screenText(screen: Screen, kept?: Attachments): Rewrite {
-  return (text) => screen.mask(liftFiles(text, kept))
+export function screenText(
+  screen: Screen,
+  kept?: Attachments,
+  seen?: Map<string, string>,
+): Rewrite {
+  return (text) => {
+    const known = seen?.get(text)
+    if (known !== undefined) return known
+    const lifted = liftFiles(text, kept)
+    const masked = screen.mask(lifted)
+    // A file must be lifted for each trace that holds it.
+    if (lifted === text && text.length <= LONGEST_HASHED) seen?.set(text, masked)
+    return masked
+  }
 }
 
 export function screenDraft(draft: ChatDraft, screen: Screen): ChatDraft {

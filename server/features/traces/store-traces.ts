@@ -58,6 +58,7 @@ const DROPPED = `
   FROM given WHERE erased AND source IN ('backend', 'langfuse')
     AND NOT EXISTS (SELECT FROM "Tombstone" stone WHERE stone.key = given.key OFFSET 0)`
 
+// Replicas insert messages in one order, so that they cannot deadlock.
 const STORE = `
   WITH given AS (
     SELECT *, EXISTS (SELECT FROM "Tombstone"
@@ -83,6 +84,7 @@ const STORE = `
   messages AS (
     INSERT INTO "Message" SELECT * FROM jsonb_populate_recordset(NULL::"Message", $2::jsonb)
     WHERE "scopeKey" IN (SELECT coalesce("conversationKey", key) FROM incoming)
+    ORDER BY key
     ON CONFLICT DO NOTHING
   ),
   stored AS (

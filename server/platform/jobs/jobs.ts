@@ -13,6 +13,8 @@ const LARGEST_BACKLOG = 500_000
 const POLL_MS = 1000
 /** Lets the writes of a busy moment gather into one batch. */
 const GATHER_MS = 40
+/** Much of a batch's cost is fixed, so under steady traffic a line waits this many times its last. */
+const STEADY = { entries: 25, rests: 6, longestMs: 1500 }
 /** How long to leave work that another batch has in hand. */
 const TAKEN_MS = 100
 /** The embedded engine has one connection. In a burst of writes, which callers wait for, they go first. */
@@ -30,6 +32,11 @@ interface JobOptions<Entry> extends Pick<Batch<Entry>, 'fit' | 'lock'> {
 interface Runner {
   overlaps: boolean
   run(priority: number): Promise<Outcome | null>
+}
+
+function gatherMs({ priority }: Line, entries: number, tookMs: number): number {
+  if (priority !== PRIORITY.live || entries < STEADY.entries) return GATHER_MS
+  return Math.min(tookMs * STEADY.rests, STEADY.longestMs)
 }
 
 export type Jobs = ReturnType<typeof createJobs>
@@ -88,10 +95,11 @@ export function createJobs(db: Database, clock: Clock, log: Logger) {
     const { kind, priority } = line
     try {
       await pace.giveWay()
-      const began = performance.now()
       const outcome = await runners.get(kind)?.run(priority)
-      pace.record(kind, outcome?.done ?? 0, performance.now() - began)
-      if (!outcome?.more) pace.rest(line, outcome ? GATHER_MS : TAKEN_MS)
+      const tookMs = outcome?.began ? performance.now() - outcome.began : 0
+      pace.record(kind, outcome?.done ?? 0, tookMs)
+      if (!outcome) pace.rest(line, TAKEN_MS)
+      else if (!outcome.more) pace.rest(line, gatherMs(line, outcome.done, tookMs))
       if (priority !== PRIORITY.urgent) pauseInBurst()
       placed.delete(line)
       scheduleRound(0)

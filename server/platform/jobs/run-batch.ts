@@ -21,6 +21,8 @@ export interface Batch<Entry> extends Wanted<Entry> {
 export interface Outcome {
   done: number
   more: boolean
+  /** When it had a connection, by `performance.now()`. The wait for one is not its cost. */
+  began?: number
   afterCommit?: (() => unknown) | void
 }
 
@@ -32,6 +34,14 @@ export async function holdOffJobs(sql: Sql, kind: string): Promise<void> {
   await sql.query(`SELECT pg_advisory_xact_lock(${lockKey(kind)})`)
 }
 
+/** The same, but shared with others who ask, and false at once if a batch is running. */
+export async function tryHoldOffJobs(sql: Sql, kind: string): Promise<boolean> {
+  const { rows } = await sql.query<{ held: boolean }>(
+    `SELECT pg_try_advisory_xact_lock_shared(${lockKey(kind)}) AS held`,
+  )
+  return rows[0]?.held ?? false
+}
+
 /** Null when there was nothing to take. */
 export async function runBatch<Entry>(
   pool: pg.Pool,
@@ -41,6 +51,7 @@ export async function runBatch<Entry>(
   let taken = null as Taken<Entry> | null
   try {
     return await inBatchTransaction(pool, async (sql) => {
+      const began = performance.now()
       const { rows } = await sql.query<{ held: boolean }>(
         `SELECT pg_try_advisory_xact_lock${lockMode(batch)}(${lockKey(batch.kind)}) AS held`,
       )
@@ -49,7 +60,7 @@ export async function runBatch<Entry>(
       const entries = await keepLocked(sql, batch, taken)
       if (entries.length === 0) return null
       const more = taken.more || entries.length < taken.entries.length
-      return { afterCommit: await batch.handler(sql, entries), more, done: entries.length }
+      return { afterCommit: await batch.handler(sql, entries), more, began, done: entries.length }
     })
   } catch (error) {
     if (!taken) throw error

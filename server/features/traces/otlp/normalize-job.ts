@@ -1,21 +1,17 @@
-import type { ScoreInput } from '../../../contract/traces.js'
 import type { TextState } from '../../../generated/prisma/enums.js'
 import type { Context } from '../../../platform/context.js'
 import type { Sql } from '../../../platform/database/types.js'
-import { MEBIBYTE, storableText } from '../../../platform/http/json-body.js'
+import { MEBIBYTE } from '../../../platform/http/json-body.js'
 import { enqueue } from '../../../platform/jobs/enqueue.js'
 import type { JobHandler } from '../../../platform/jobs/run-batch.js'
 import { readSettings } from '../../../platform/settings.js'
-import { writeAliases } from '../aliases.js'
 import type { ChatDraft } from '../draft.js'
-import { writeScores } from '../scores.js'
-import { maskStrings } from '../screen.js'
-import { traceWriter } from '../store-traces.js'
 import { chosenCallsSection, readReports } from './answering-calls.js'
-import { buildTurnsAside } from './build-turns.js'
+import { buildTurnsAside, type BuiltTurn } from './build-turns.js'
 import { withholdEarlierParts } from './leftovers.js'
 import { mappingSection } from './mapping.js'
 import { readScopes, readStoredBatches } from './stored-batches.js'
+import { turnWriter } from './write-turns.js'
 
 const BYTES_A_RUN = 8 * MEBIBYTE
 /** The last calls of a long run hold its conversation, so the earlier ones are read without theirs. */
@@ -56,7 +52,7 @@ const PENDING = `
 /** Builds each trace again from all of its parts. */
 export function normalizeJob(context: Context): JobHandler<string> {
   const { clock, jobs } = context
-  const writeTraces = traceWriter(context)
+  const writeTurns = turnWriter(context)
 
   async function rebuild(sql: Sql, projectId: number, traces: Pending[]): Promise<void> {
     const mapping = await readSettings(sql, mappingSection, projectId)
@@ -80,23 +76,19 @@ export function normalizeJob(context: Context): JobHandler<string> {
     }
 
     const built = await build(due)
-    const drafts: ChatDraft[] = []
-    const scores: ScoreInput[] = []
-    const aliases = new Map<string, string[]>()
+    const turns: BuiltTurn[] = []
     for (const one of due) {
       let made = built.get(one.traceId)
       // Where much work followed the answer, its call is not among the last.
       if (one.trace.abridged.delete(made?.answeringSpanId ?? '')) {
         made = (await build([one])).get(one.traceId)
       }
-      scores.push(...(made?.scores ?? []))
-      if (!made?.hasSpans || !mayReplace(one.old, made.draft)) continue
-      aliases.set(one.traceId, made.aliases)
-      drafts.push(made.draft)
+      if (!made) continue
+      turns.push(
+        made.draft && mayReplace(one.old, made.draft) ? made : { ...made, draft: undefined },
+      )
     }
-    await writeTraces(sql, projectId, drafts)
-    await writeAliases(sql, projectId, aliases, clock.now())
-    await writeScores(sql, projectId, maskStrings(scores, storableText), clock.now())
+    await writeTurns(sql, projectId, turns)
   }
 
   return async (sql, traceKeys) => {

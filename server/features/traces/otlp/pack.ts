@@ -8,7 +8,8 @@ const SHORTEST_PIECE = 1024
 /** The end of an indexed attribute, or of an object in a list, such as a message. */
 const BOUNDARY = /\n|\}(?=, ?\{|\])/g
 const INDEXED = /^(.+?\.)(\d+)\./
-const ROLE = /\brole\\*["']|\b(?:Human|AI|Tool)Message\b|"(?:human|ai)\\*"/g
+/** Each is looked for by itself, which is several times quicker than one pattern for all. */
+const ROLES = [/\brole\\*["']/g, /Message\b(?<=\b(?:Human|AI|Tool)Message)/g, /"(?:human|ai)\\*"/g]
 /** A reply or a tool's result has fewer. */
 const ROLES_IN_HISTORY = 4
 const KEYS_A_LIST = 16
@@ -135,7 +136,10 @@ function add(pieces: Pieces, piece: Piece): string {
 }
 
 function isHistory(json: string): boolean {
-  ROLE.lastIndex = 0
-  for (let found = 0; found < ROLES_IN_HISTORY; found++) if (!ROLE.test(json)) return false
-  return true
+  let found = 0
+  for (const role of ROLES) {
+    role.lastIndex = 0
+    while (found < ROLES_IN_HISTORY && role.test(json)) found++
+  }
+  return found === ROLES_IN_HISTORY
 }

@@ -7,6 +7,7 @@ import type { Holder } from '../attachments/store.js'
 import { conversationKeyOf, traceKeyOf, userHashOf } from '../keys.js'
 import { maskStrings, screenText, type Screen } from '../screen.js'
 import { packBatch } from './batch.js'
+import { buildOnReceipt } from './build-turns.js'
 import { identify } from './normalize/identify.js'
 import { decodeProtobuf } from './protobuf.js'
 import { readRequest } from './request.js'
@@ -19,6 +20,8 @@ import type { Batch } from './store-batches.js'
 const MOST_STORED_MIB = 64
 /** Every text of a trace is searched for each. */
 const MOST_USER_IDS = 16
+/** The job builds a longer trace, as it can leave the earlier histories unread. */
+const LONGEST_BUILT = MEBIBYTE
 
 export interface Body {
   signal: 'traces' | 'logs'
@@ -39,10 +42,12 @@ export function readBatches(secrets: Secrets, screen: Screen, sent: Sent) {
   const rejections: Rejections = new Map()
   const batches: Batch[] = []
   const holders: Holder[] = []
+  const seen = new Map<string, string>()
   let bytes = 0
   for (const [traceId, parts] of splitByTrace(request, rejectInto(rejections))) {
     const attachments: Attachments | undefined = screen.keepsAttachments ? new Map() : undefined
-    const batch = batchOf(sent, secrets, screen, traceId, parts, attachments)
+    const mask = screenText(screen, attachments, seen)
+    const batch = batchOf(sent, secrets, screen, traceId, parts, mask)
     holders.push({ id: traceId, attachments })
     batches.push(batch)
     bytes += batch.bytes + batch.historyBytes
@@ -62,9 +67,8 @@ function batchOf(
   screen: Screen,
   traceId: string,
   sent: TracePart[],
-  attachments: Attachments | undefined,
+  mask: (text: string) => string,
 ): Batch {
-  const mask = screenText(screen, attachments)
   const identified = sent.map((part) => ({ part, ...identify(part, mapping) }))
   const named = identified.flatMap(({ userId, otherUserIds }) =>
     userId ? [userId, ...otherUserIds] : [],
@@ -85,9 +89,12 @@ function batchOf(
     }),
   )
   const conversationId = stored.find((part) => part.conversationId)?.conversationId
+  const content = packBatch(stored)
+  const isPlain = !withheld && content.bytes + content.historyBytes <= LONGEST_BUILT
   return {
     traceKey: traceKeyOf(projectId, traceId),
-    ...packBatch(stored),
+    ...content,
+    turn: isPlain ? buildOnReceipt(traceId, stored) : undefined,
     projectId,
     traceId,
     conversationId,

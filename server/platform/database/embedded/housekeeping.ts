@@ -6,14 +6,15 @@ const intervalMs = 2000
 /** Bounds the work of one checkpoint, and of recovery after a crash. */
 export const checkpointBytes = 128 * 1024 * 1024
 
-// Autovacuum's thresholds, but a large table's new rows are vacuumed in slices to keep stalls short.
+// Near autovacuum's thresholds. Each chore stalls everyone, so ANALYZE is rarer, and a large table's
+// new rows are vacuumed in slices.
 const dueChores = `
   SELECT chore || ' ' || oid::regclass AS statement
   FROM pg_stat_all_tables JOIN pg_class ON oid = relid, LATERAL (VALUES
     ('VACUUM', n_dead_tup > 50 + 0.2 * reltuples
       OR n_ins_since_vacuum > least(1000 + 0.2 * reltuples, 50000)
       OR age(relfrozenxid) > 150000000),
-    ('ANALYZE', n_mod_since_analyze > 50 + 0.1 * reltuples AND schemaname = 'public')
+    ('ANALYZE', n_mod_since_analyze > 50 + 0.5 * reltuples AND schemaname = 'public')
   ) AS chores (chore, due)
   WHERE due AND relkind = 'r'
   ORDER BY chore DESC`
