@@ -14,6 +14,8 @@ export const SWEEP_INTERVAL_MS = MINUTE_MS
 
 /** Expires about one batch of what is due. True if there may be more. */
 export async function sweep(context: Context, sql: Sql): Promise<boolean> {
+  // A trace that was being built from its spans would get its text back.
+  await holdOffJobs(sql, 'normalize')
   await holdOffJobs(sql, 'derive')
   const now = context.clock.now()
   const projects = await sql.query<{ id: number }>('SELECT id FROM "Project" ORDER BY id')

@@ -4,11 +4,15 @@ import { expand } from './batch.js'
 import type { Pieces } from './pack.js'
 
 const SCOPE = 'coalesce("conversationKey", "traceKey")'
-const LOCK = `hashtext('span-pieces')`
+
+// An erasure locks the tombstones and then the pieces. The other order would deadlock with it.
+const lockPieces = (mode: '' | '_shared') => `
+  LOCK TABLE "Tombstone" IN ACCESS SHARE MODE;
+  SELECT pg_advisory_xact_lock${mode}(hashtext('span-pieces'))`
 
 /** A piece that this transaction finds stored stays until it ends. */
 export async function keepPieces(sql: Sql): Promise<void> {
-  await sql.query(`SELECT pg_advisory_xact_lock_shared(${LOCK})`)
+  await sql.query(lockPieces('_shared'))
 }
 
 export interface Wanted {
@@ -82,7 +86,7 @@ const DELETE_UNREACHED = `
  */
 export async function releasePieces(sql: Sql, traceKeys: string[]): Promise<void> {
   if (traceKeys.length === 0) return
-  await sql.query(`SELECT pg_advisory_xact_lock(${LOCK})`)
+  await sql.query(lockPieces(''))
   const { rows } = await sql.query<{ scope: string }>(
     `UPDATE "SpanBatch" SET refs = NULL WHERE "traceKey" = ANY($1::uuid[]) AND refs IS NOT NULL
      RETURNING ${SCOPE} AS scope`,
