@@ -83,6 +83,21 @@ test('bad ids, plain logs and an overlong trace are partial successes', async ()
   expect(await read(app, `${id}/spans`)).toMatchObject({ spans: [{ name: 'step' }], logs: [] })
 })
 
+test.each([
+  ['year 1', '-62135596800000000000'],
+  ['year 2554', '18446744073709551615'],
+  ['no year', 1e300],
+])('a span from %s is stored without its time, and the sender is told', async (_name, time) => {
+  const id = newTraceId()
+  const times = { startTimeUnixNano: time, endTimeUnixNano: time }
+  const reply = await post(app, spansBody(span(id, chat('When?'), times)))
+  expect((await reply.json()).partialSuccess).toEqual({
+    rejectedSpans: '0',
+    errorMessage: expect.stringContaining('years 1970 to 2199'),
+  })
+  expect(await read(app, id)).toMatchObject({ question: 'When?', latencyMs: null })
+})
+
 function deepProtobuf() {
   let value = Buffer.alloc(0)
   for (let depth = 0; depth < 1000; depth++) value = field(5, field(1, value))

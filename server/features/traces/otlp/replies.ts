@@ -23,12 +23,12 @@ export function sendSuccess(
   const rejected = [...rejections.values()].reduce((sum, count) => sum + count, 0)
   const errorMessage = [...rejections.keys()].join(' ')
   if (encodingOf(response.req) === 'protobuf') {
-    const reply = rejected ? { partialSuccess: { rejected, errorMessage } } : {}
+    const reply = errorMessage ? { partialSuccess: { rejected, errorMessage } } : {}
     response.type(PROTOBUF).end(encodeProtobuf('Response', reply))
     return
   }
   const field = signal === 'traces' ? 'rejectedSpans' : 'rejectedLogRecords'
-  response.json(rejected ? { partialSuccess: { [field]: String(rejected), errorMessage } } : {})
+  response.json(errorMessage ? { partialSuccess: { [field]: String(rejected), errorMessage } } : {})
 }
 
 /** Replies with a `google.rpc.Status`. An exporter drops its batch on 500, and retries on 503. */
