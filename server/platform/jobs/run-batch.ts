@@ -6,8 +6,15 @@ import type { Sql } from '../database/types.js'
 import { INHERITED_PRIORITY, PRIORITY } from './enqueue.js'
 import { isExhausted, retryTime, takeBatch, type Taken, type Wanted } from './take-batch.js'
 
+/** Queues entries of the running batch again. With `isAttempt`, they count as failed until cleared. */
+type PutBack<Entry> = (entries: Entry[], when: { runAt: Date; isAttempt: boolean }) => Promise<void>
+
 /** Runs in the transaction that removes its jobs. What it returns is awaited after the commit. */
-export type JobHandler<Entry> = (sql: Sql, entries: Entry[]) => Promise<(() => unknown) | void>
+export type JobHandler<Entry> = (
+  sql: Sql,
+  entries: Entry[],
+  putBack: PutBack<Entry>,
+) => Promise<(() => unknown) | void>
 
 export interface Batch<Entry> extends Wanted<Entry> {
   handler: JobHandler<Entry>
@@ -60,7 +67,8 @@ export async function runBatch<Entry>(
       const entries = await keepLocked(sql, batch, taken)
       if (entries.length === 0) return null
       const more = taken.more || entries.length < taken.entries.length
-      return { afterCommit: await batch.handler(sql, entries), more, began, done: entries.length }
+      const afterCommit = await batch.handler(sql, entries, putBackOf(sql, batch, taken))
+      return { afterCommit, more, began, done: entries.length }
     })
   } catch (error) {
     if (!taken) throw error
@@ -102,14 +110,20 @@ async function keepLocked<Entry>(sql: Sql, batch: Batch<Entry>, taken: Taken<Ent
   if (!batch.lock) return taken.entries
   const locked = new Set(await batch.lock(sql, taken.entries))
   const waiting = taken.entries.filter((entry) => !locked.has(entry))
-  if (waiting.length > 0) {
+  await putBackOf(sql, batch, taken)(waiting, { runAt: batch.now, isAttempt: false })
+  return [...locked]
+}
+
+function putBackOf<Entry>(sql: Sql, batch: Batch<Entry>, taken: Taken<Entry>): PutBack<Entry> {
+  return async (entries, { runAt, isAttempt }) => {
+    if (entries.length === 0) return
+    const attempts = isAttempt ? taken.attempts : taken.earlierAttempts
     await sql.query(
       `INSERT INTO "Job" (kind, priority, entries, size, "runAt", attempts)
        VALUES ($1, $2, $3, jsonb_array_length($3), $4, $5)`,
-      [batch.kind, batch.priority, JSON.stringify(waiting), batch.now, taken.attempts - 1],
+      [batch.kind, batch.priority, JSON.stringify(entries), runAt, attempts],
     )
   }
-  return [...locked]
 }
 
 async function recordFailure<Entry>(

@@ -23,6 +23,8 @@ export interface Taken<Entry> {
   entries: Entry[]
   /** This one included. */
   attempts: number
+  /** What the count was before this one. */
+  earlierAttempts: number
   /** More is due. */
   more: boolean
 }
@@ -75,7 +77,7 @@ export async function takeBatch<Entry>(
     `WITH kept AS (UPDATE "Job" SET entries = $3, size = jsonb_array_length($3) WHERE id = $2),
      gone AS (DELETE FROM "Job" WHERE id = ANY($1::bigint[]))
      INSERT INTO "Job" (kind, priority, entries, size, "runAt", delayed, attempts)
-     SELECT kind, priority, $5, jsonb_array_length($5), coalesce($6, "runAt"), delayed, $7
+     SELECT kind, priority, $5, jsonb_array_length($5), coalesce($6, "runAt"), delayed AND $8, $7
      FROM "Job" WHERE id = $4 RETURNING id`,
     [
       used,
@@ -86,10 +88,13 @@ export async function takeBatch<Entry>(
       // Set now, since an attempt that ends the process cannot set it afterwards.
       isRetry ? retryTime(now, attempts) : null,
       attempts,
+      // Work whose time has come stays backlog while it waits to be tried again.
+      Boolean(recurs),
     ],
   )
   const [row] = rows
-  return row ? { id: row.id, entries, attempts, more: used.length < due.length } : null
+  const more = used.length < due.length
+  return row ? { id: row.id, entries, attempts, earlierAttempts: first.attempts, more } : null
 }
 
 function untried(due: DueJob[], most: number): DueJob[] {

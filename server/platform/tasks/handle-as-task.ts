@@ -1,7 +1,7 @@
 import type { Context } from '../context.js'
 import type { Sql } from '../database/types.js'
-import { enqueue, type JobEntries, type JobKind } from '../jobs/enqueue.js'
-import { LEASE_MS } from './leases.js'
+import type { JobEntries, JobKind } from '../jobs/enqueue.js'
+import { isLeased, LEASE_MS } from './leases.js'
 
 export interface QueuedTask<Entry> {
   /** Those of the entries whose work is still to be done. */
@@ -16,6 +16,7 @@ export interface QueuedTask<Entry> {
 /**
  * Does queued work in a long task. Its entries stay queued, as backlog, until a later pass finds
  * nothing due. That pass comes when the task succeeds, or else once a lease has had time to lapse.
+ * Each start counts as an attempt, so an entry that keeps failing or ends the process is set aside.
  */
 export function handleAsTask<Kind extends JobKind>(
   { db, clock, jobs, tasks, log }: Context,
@@ -45,10 +46,11 @@ export function handleAsTask<Kind extends JobKind>(
     return succeeded
   }
 
-  async function lookAgain(): Promise<void> {
+  async function lookAgain(done: Entry[]): Promise<void> {
     await db.pool.query(
-      `UPDATE "Job" SET "runAt" = $2 WHERE kind = $1 AND "runAt" > $2 AND NOT delayed AND attempts = 0`,
-      [kind, clock.now()],
+      `UPDATE "Job" SET "runAt" = least("runAt", $2), attempts = 0, "setAside" = false
+       WHERE kind = $1 AND NOT delayed AND (attempts = 0 AND "runAt" > $2 OR entries <@ $3::jsonb)`,
+      [kind, clock.now(), JSON.stringify(done)],
     )
     jobs.wake()
   }
@@ -60,16 +62,17 @@ export function handleAsTask<Kind extends JobKind>(
       async ({ signal }) => {
         succeeded = await attemptInParts(due, atOnce, signal)
       },
-      () => succeeded && lookAgain(),
+      () => succeeded && lookAgain(due),
     )
   }
 
   jobs.handle(
     kind,
-    async (sql, entries) => {
+    async (sql, entries, putBack) => {
       const due = [...new Set(await findDue(sql, entries))]
       if (due.length === 0) return undefined
-      await enqueue(sql, kind, due, new Date(+clock.now() + LEASE_MS))
+      const isAttempt = !(await isLeased(sql, kind, clock.now()))
+      await putBack(due, { runAt: new Date(+clock.now() + LEASE_MS), isAttempt })
       return () => start(due)
     },
     { share },

@@ -6,6 +6,7 @@ import { LEASE_MS, newLease, takeLease } from '../../../server/platform/tasks/le
 import { createTasks } from '../../../server/platform/tasks/tasks.js'
 import { kindsOf, storeTraces, trace, vote } from '../../support/builders.js'
 import { useTestServer } from '../../support/use-server.js'
+import { visitor } from '../access/visitor.js'
 
 const app = useTestServer()
 const YEAR_MS = 365 * DAY_MS
@@ -122,5 +123,33 @@ test('queued work is backlog while it runs, holds up no vote, and outlives a bad
   isBroken = false
   app.clock.advance(LEASE_MS)
   expect(await kindsOf(app, id)).toEqual(['thumb_down'])
+  expect(owed.size).toBe(0)
+})
+
+test('an entry whose task keeps failing is set aside alone, and can be tried again', async () => {
+  const owed = new Set([1, 2, 3])
+  let isBroken = true
+  handleAsTask(app.context, 'apply-rules', {
+    findDue: async (_sql, entries) => entries.filter((entry) => owed.has(entry)),
+    async work(entries) {
+      if (isBroken && entries.includes(2)) throw new Error('a bad entry')
+      for (const entry of entries) owed.delete(entry)
+    },
+    atOnce: 10,
+  })
+  await enqueue(app.context.db.pool, 'apply-rules', [...owed], app.clock.now())
+  async function setAsideLater() {
+    app.clock.advance(LEASE_MS)
+    return (await app.context.jobs.status()).setAside
+  }
+  await expect.poll(setAsideLater, patiently).toBe(1)
+  await app.settle()
+  expect([...owed]).toEqual([2])
+
+  isBroken = false
+  const owner = visitor(app.url, app.projectId)
+  await owner.signIn(app.admin)
+  await owner.call('POST', '/api/v1/jobs/retry')
+  await app.settle()
   expect(owed.size).toBe(0)
 })
