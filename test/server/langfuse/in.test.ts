@@ -161,7 +161,8 @@ describe.each(['v3', 'v4'])('from a %s server', (generation) => {
       { name: 'user-feedback', dataType: 'BOOLEAN', value: 0 },
       { name: 'user-feedback', dataType: 'BOOLEAN', value: 1, id: 'tellback-1' },
       ...Array(101).fill({ name: 'relevance', source: 'EVAL', value: 0.9 }),
-      { ...byKim, value: 'Ask ann@example.com' },
+      // Older than a whole page of other scores.
+      { ...byKim, value: 'Ask ann@example.com', timestamp: ago(MINUTE) },
       { ...byKim, value: 'Other words', traceId: labelled },
     ])
       langfuse.addScore({ traceId, ...score })

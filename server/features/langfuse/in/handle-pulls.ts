@@ -4,7 +4,7 @@ import { URGENCIES } from '../../../platform/outbox/post.js'
 import { langfuseOf } from '../connection.js'
 import type { Pull, Stores } from './entries.js'
 import { fetchDataset } from './fetch-dataset.js'
-import { fetchLabels } from './fetch-labels.js'
+import { labelFetcher } from './fetch-labels.js'
 import { fetchScores } from './fetch-scores.js'
 import { fetchConversation, traceFetcher } from './fetch-trace.js'
 import { SCHEDULE_INTERVAL_MS, schedulePulls } from './schedule.js'
@@ -24,7 +24,7 @@ export function handlePulls(context: Context, stores: Stores): void {
   handle('fetch-trace', traceFetcher())
   handle('fetch-conversation', fetchConversation)
   handle('fetch-scores', fetchScores)
-  handle('fetch-labels', fetchLabels)
+  handle('fetch-labels', labelFetcher())
   handle('fetch-dataset', fetchDataset)
   handle('follow-traces', walkTraces)
   handle('sample-traces', sampleTraces)
