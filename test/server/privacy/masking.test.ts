@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { assistant, event, storeTraces, trace, user, vote } from '../../support/builders.js'
 import { useTestServer } from '../../support/use-server.js'
+import { packedText } from './stored-text.js'
 
 const app = useTestServer()
 const SETTINGS = '/api/v1/settings/masking'
@@ -23,7 +24,7 @@ async function dump() {
   for (const { tablename } of tables.rows) {
     rows.push((await pool.query(`SELECT stored::text FROM "${tablename}" stored`)).rows)
   }
-  return JSON.stringify(rows)
+  return JSON.stringify([rows, await packedText(app)])
 }
 
 test('no table holds a sensitive value, whichever way it came in', async () => {

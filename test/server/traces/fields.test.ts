@@ -41,6 +41,7 @@ const details = {
   rootInput: 'Asked',
   rootOutput: 'Said',
   truncated: true,
+  overLimit: true,
   prompt: 'Answer this: How long?',
   questionFrom: 'root',
   answerFrom: 'root',
