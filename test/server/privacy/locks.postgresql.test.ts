@@ -20,7 +20,7 @@ async function untilOneWaitsForALock() {
 }
 
 test('spans that arrive during an erasure wait for it, and do not deadlock', async () => {
-  let sending
+  let sending: Promise<Response>
   await inBatchTransaction(app.context.db.pool, async (sql) => {
     await holdOffWriters(sql)
     sending = post(app, spansBody(span(newTraceId(), chat('Hi'))))
@@ -33,7 +33,7 @@ test('spans that arrive during an erasure wait for it, and do not deadlock', asy
 test('retention waits for traces that are being built from their spans', async () => {
   const { pool } = app.context.db
   await app.settle()
-  let sweeping
+  let sweeping: Promise<boolean>
   await inBatchTransaction(pool, async (building) => {
     await holdOffJobs(building, 'normalize')
     sweeping = inBatchTransaction(pool, (sql) => sweep(app.context, sql))
