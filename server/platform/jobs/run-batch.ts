@@ -41,14 +41,6 @@ export async function holdOffJobs(sql: Sql, kind: string): Promise<void> {
   await sql.query(`SELECT pg_advisory_xact_lock(${lockKey(kind)})`)
 }
 
-/** The same, but shared with others who ask, and false at once if a batch is running. */
-export async function tryHoldOffJobs(sql: Sql, kind: string): Promise<boolean> {
-  const { rows } = await sql.query<{ held: boolean }>(
-    `SELECT pg_try_advisory_xact_lock_shared(${lockKey(kind)}) AS held`,
-  )
-  return rows[0]?.held ?? false
-}
-
 /** Null when there was nothing to take. */
 export async function runBatch<Entry>(
   pool: pg.Pool,

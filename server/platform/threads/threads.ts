@@ -21,7 +21,7 @@ const makers = new WeakMap<object, Call>()
 
 /** Each thread holds one input at a time, at several times its size. */
 const LANES = {
-  requests: createLane(Math.min(availableParallelism(), 2), LEAST_THREAD_BYTES),
+  requests: createLane(availableParallelism() > 2 ? 2 : 1, LEAST_THREAD_BYTES),
   // A job holds a connection meanwhile, so it waits behind no request, and seldom for a start.
   jobs: createLane(1, 8 * LEAST_THREAD_BYTES),
 }
@@ -52,6 +52,8 @@ async function openPool(maxThreads: number): Promise<Piscina<Call, Outcome>> {
     filename: new URL('worker.js', import.meta.url).href,
     workerData: { fromSource: import.meta.url.endsWith('.ts') },
     execArgv: [],
+    // A request's objects live until it is read. With this much room, they die young.
+    resourceLimits: { maxYoungGenerationSizeMb: 96 },
     minThreads: 0,
     maxThreads,
     idleTimeout: IDLE_MS,

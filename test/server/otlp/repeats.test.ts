@@ -85,23 +85,6 @@ async function converse(word, attributes = {}) {
 
 const sentIn = async (id) => (await read(app, `${id}/spans`)).spans[0]?.attributes
 
-test('a whole trace is written on receipt, and equals one that the job builds', async () => {
-  const [whole, split] = [newTraceId(), newTraceId()]
-  const root = span(whole, { 'input.value': 'Where is my bag?' })
-  const call = span(whole, chat('Where is my bag?'), { parentSpanId: root.spanId })
-  await app.settle()
-  await post(app, spansBody(call, root))
-  const queued = await app.context.db.prisma.job.count({ where: { kind: 'normalize' } })
-  const atOnce = await app.api('GET', `/api/v1/traces/${whole}`)
-  expect([queued, atOnce.body.answer]).toEqual([0, 'It has shipped.'])
-
-  // Alone, the root makes a trace with no answer, which the call must then replace.
-  await post(app, spansBody({ ...root, traceId: split }))
-  await post(app, spansBody({ ...call, traceId: split }))
-  const { id: _id, occurredAt: _at, ...expected } = await read(app, whole)
-  expect(await read(app, split)).toMatchObject(expected)
-})
-
 test('a conversation stores each message, its policy and its tools once', async () => {
   const ids = await converse('plum')
   const { prisma } = app.context.db

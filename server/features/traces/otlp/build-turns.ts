@@ -1,4 +1,3 @@
-import type { ScoreInput } from '../../../contract/traces.js'
 import { storableText } from '../../../platform/http/json-body.js'
 import { threaded } from '../../../platform/threads/threads.js'
 import type { ChatDraft } from '../draft.js'
@@ -15,15 +14,6 @@ export interface Unbuilt {
   hints: Hints
 }
 
-export interface BuiltTurn {
-  traceId: string
-  /** Missing when there is no trace to write, as when only log records have come. */
-  draft?: ChatDraft
-  scores: ScoreInput[]
-  aliases: string[]
-  answeringSpanId?: string
-}
-
 /** From stored batches to what is written for each trace, by its id. */
 export function buildTurns(
   traces: Unbuilt[],
@@ -35,42 +25,24 @@ export function buildTurns(
 
 export const buildTurnsAside = threaded(import.meta.url, buildTurns, 'jobs')
 
-/**
- * Most traces arrive whole, and building one as it is received spares reading it back. Undefined
- * where the background job must build it.
- */
-export function buildOnReceipt(traceId: string, parts: StoredPart[]): BuiltTurn | undefined {
-  const hasRoot = parts.some(({ spans }) => spans.some(({ parentSpanId }) => !parentSpanId))
-  if (!hasRoot) return undefined
-  try {
-    const turn = turnOf(traceId, parts, {}, false)
-    // A lead may have settled the guess, which only the job knows.
-    return turn.draft?.turns[0]?.details?.shape ? undefined : turn
-  } catch {
-    // The spans are stored all the same, and the job reports the fault.
-    return undefined
-  }
-}
-
 function buildTurn(
   { traceId, trace, hints }: Unbuilt,
   scopes: Map<string, Pieces>,
   mapping: AttributeMapping,
-): BuiltTurn {
+) {
   const withheld = trace.batches.some((batch) => batch.withheld)
   const overLimit = trace.batches.some((batch) => batch.overLimit)
   const parts = unpackTrace(trace, scopes).map(remapper(mapping))
-  return turnOf(traceId, parts, { ...hints, overLimit, abridged: trace.abridged }, withheld)
-}
-
-function turnOf(traceId: string, parts: StoredPart[], hints: Hints, withheld: boolean): BuiltTurn {
-  const { draft, scores, answeringSpanId } = normalize(traceId, parts, hints)
-  const hasSpans = parts.some(({ spans }) => spans.length > 0)
+  const { draft, scores, answeringSpanId } = normalize(traceId, parts, {
+    ...hints,
+    overLimit,
+    abridged: trace.abridged,
+  })
   return {
-    traceId,
-    draft: hasSpans ? storable(withheld ? withoutText(draft) : draft) : undefined,
+    draft: storable(withheld ? withoutText(draft) : draft),
     scores: scores.map((score) => (withheld ? { ...score, comment: null } : score)),
     answeringSpanId,
+    hasSpans: parts.some(({ spans }) => spans.length > 0),
     aliases: parts.flatMap((part) => part.aliases ?? []),
   }
 }

@@ -1,17 +1,21 @@
+import type { ScoreInput } from '../../../contract/traces.js'
 import type { TextState } from '../../../generated/prisma/enums.js'
 import type { Context } from '../../../platform/context.js'
 import type { Sql } from '../../../platform/database/types.js'
-import { MEBIBYTE } from '../../../platform/http/json-body.js'
+import { MEBIBYTE, storableText } from '../../../platform/http/json-body.js'
 import { enqueue } from '../../../platform/jobs/enqueue.js'
 import type { JobHandler } from '../../../platform/jobs/run-batch.js'
 import { readSettings } from '../../../platform/settings.js'
+import { writeAliases } from '../aliases.js'
 import type { ChatDraft } from '../draft.js'
+import { writeScores } from '../scores.js'
+import { maskStrings } from '../screen.js'
+import { traceWriter } from '../store-traces.js'
 import { chosenCallsSection, readReports } from './answering-calls.js'
-import { buildTurnsAside, type BuiltTurn } from './build-turns.js'
+import { buildTurnsAside } from './build-turns.js'
 import { withholdEarlierParts } from './leftovers.js'
 import { mappingSection } from './mapping.js'
 import { readScopes, readStoredBatches } from './stored-batches.js'
-import { turnWriter } from './write-turns.js'
 
 const BYTES_A_RUN = 8 * MEBIBYTE
 /** The last calls of a long run hold its conversation, so the earlier ones are read without theirs. */
@@ -52,7 +56,7 @@ const PENDING = `
 /** Builds each trace again from all of its parts. */
 export function normalizeJob(context: Context): JobHandler<string> {
   const { clock, jobs } = context
-  const writeTurns = turnWriter(context)
+  const writeTraces = traceWriter(context)
 
   async function rebuild(sql: Sql, projectId: number, traces: Pending[]): Promise<void> {
     const mapping = await readSettings(sql, mappingSection, projectId)
@@ -70,25 +74,30 @@ export function normalizeJob(context: Context): JobHandler<string> {
       const scopes = await readScopes(
         sql,
         some.map(({ trace }) => trace),
+        { mayRecall: true },
       )
       const bytes = some.reduce((sum, one) => sum + one.bytes, 0)
       return buildTurnsAside(bytes, some, scopes, mapping)
     }
 
     const built = await build(due)
-    const turns: BuiltTurn[] = []
+    const drafts: ChatDraft[] = []
+    const scores: ScoreInput[] = []
+    const aliases = new Map<string, string[]>()
     for (const one of due) {
       let made = built.get(one.traceId)
       // Where much work followed the answer, its call is not among the last.
       if (one.trace.abridged.delete(made?.answeringSpanId ?? '')) {
         made = (await build([one])).get(one.traceId)
       }
-      if (!made) continue
-      turns.push(
-        made.draft && mayReplace(one.old, made.draft) ? made : { ...made, draft: undefined },
-      )
+      scores.push(...(made?.scores ?? []))
+      if (!made?.hasSpans || !mayReplace(one.old, made.draft)) continue
+      aliases.set(one.traceId, made.aliases)
+      drafts.push(made.draft)
     }
-    await writeTurns(sql, projectId, turns)
+    await writeTraces(sql, projectId, drafts)
+    await writeAliases(sql, projectId, aliases, clock.now())
+    await writeScores(sql, projectId, maskStrings(scores, storableText), clock.now())
   }
 
   return async (sql, traceKeys) => {

@@ -1,7 +1,9 @@
 // `SpanPiece`: a piece lives while a batch of its conversation leads to it.
+import { LRUCache } from 'lru-cache'
 import type { Sql } from '../../../platform/database/types.js'
+import { MEBIBYTE } from '../../../platform/http/json-body.js'
 import { expand } from './batch.js'
-import type { Pieces } from './pack.js'
+import type { Piece, Pieces } from './pack.js'
 
 const SCOPE = 'coalesce("conversationKey", "traceKey")'
 
@@ -9,6 +11,23 @@ const SCOPE = 'coalesce("conversationKey", "traceKey")'
 const lockPieces = (mode: '' | '_shared') => `
   LOCK TABLE "Tombstone" IN ACCESS SHARE MODE;
   SELECT pg_advisory_xact_lock${mode}(hashtext('span-pieces'))`
+
+/**
+ * A trace is built moments after its spans came, from pieces that this process has just seen. Only
+ * a stored batch leads to one, so none shows after an erasure, and each is soon forgotten.
+ */
+const recent = new LRUCache<string, Piece>({
+  maxSize: 16 * MEBIBYTE,
+  sizeCalculation: ({ text }) => text.length + 200,
+  ttl: 10_000,
+  ttlAutopurge: true,
+})
+
+export function rememberPieces(scopeKey: string, pieces: Pieces): void {
+  for (const [key, piece] of pieces) {
+    if (piece.text && !recent.has(scopeKey + key)) recent.set(scopeKey + key, piece)
+  }
+}
 
 /** A piece that this transaction finds stored stays until it ends. */
 export async function keepPieces(sql: Sql): Promise<void> {
@@ -56,9 +75,26 @@ const reachedFrom = (start: string) => `
   )`
 
 /** These pieces and all that they lead to, by scope. */
-export async function readPieces(sql: Sql, wanted: Wanted[]): Promise<Map<string, Pieces>> {
-  const columns = columnsOf(wanted)
+export async function readPieces(
+  sql: Sql,
+  wanted: Wanted[],
+  mayRecall: boolean,
+): Promise<Map<string, Pieces>> {
   const scopes = new Map<string, Pieces>()
+  function add(scopeKey: string, key: string, piece: Piece): void {
+    const pieces: Pieces = scopes.get(scopeKey) ?? new Map()
+    scopes.set(scopeKey, pieces.set(key, piece))
+  }
+
+  const unseen = wanted.map(({ scopeKey, refs }) => ({
+    scopeKey,
+    refs: refs.filter((key) => {
+      const piece = mayRecall && recent.get(scopeKey + key)
+      if (piece) add(scopeKey, key, piece)
+      return !piece
+    }),
+  }))
+  const columns = columnsOf(unseen)
   if (columns[0].length === 0) return scopes
   const { rows } = await sql.query<{ scope: string; key: string; refs: string[]; packed: string }>(
     `${reachedFrom('SELECT * FROM unnest($1::uuid[], $2::bigint[])')}
@@ -67,9 +103,7 @@ export async function readPieces(sql: Sql, wanted: Wanted[]): Promise<Map<string
     columns,
   )
   for (const { scope, key, refs, packed } of rows) {
-    const pieces: Pieces = scopes.get(scope) ?? new Map()
-    pieces.set(key, { refs: refs ?? [], text: packed ? expand(Buffer.from(packed, 'base64')) : '' })
-    scopes.set(scope, pieces)
+    add(scope, key, { refs: refs ?? [], text: packed ? expand(Buffer.from(packed, 'base64')) : '' })
   }
   return scopes
 }

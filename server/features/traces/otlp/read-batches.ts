@@ -7,7 +7,6 @@ import type { Holder } from '../attachments/store.js'
 import { conversationKeyOf, traceKeyOf, userHashOf } from '../keys.js'
 import { maskStrings, screenText, type Screen } from '../screen.js'
 import { packBatch } from './batch.js'
-import { buildOnReceipt } from './build-turns.js'
 import { identify } from './normalize/identify.js'
 import { decodeProtobuf } from './protobuf.js'
 import { readRequest } from './request.js'
@@ -20,8 +19,6 @@ import type { Batch } from './store-batches.js'
 const MOST_STORED_MIB = 64
 /** Every text of a trace is searched for each. */
 const MOST_USER_IDS = 16
-/** The job builds a longer trace, as it can leave the earlier histories unread. */
-const LONGEST_BUILT = MEBIBYTE
 
 export interface Body {
   signal: 'traces' | 'logs'
@@ -89,12 +86,9 @@ function batchOf(
     }),
   )
   const conversationId = stored.find((part) => part.conversationId)?.conversationId
-  const content = packBatch(stored)
-  const isPlain = !withheld && content.bytes + content.historyBytes <= LONGEST_BUILT
   return {
     traceKey: traceKeyOf(projectId, traceId),
-    ...content,
-    turn: isPlain ? buildOnReceipt(traceId, stored) : undefined,
+    ...packBatch(stored),
     projectId,
     traceId,
     conversationId,

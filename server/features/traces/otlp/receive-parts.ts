@@ -6,14 +6,12 @@ import { mappingSection } from './mapping.js'
 import { readBatchesAside, type Body } from './read-batches.js'
 import { rejectInto, type Rejections } from './split-by-trace.js'
 import { storeBatches, type Delivery } from './store-batches.js'
-import { turnWriter } from './write-turns.js'
 
-/** Resolves once the masked parts are committed. Those of a trace that is not whole wait for the job. */
+/** Resolves once the masked parts are committed. They become traces in the background. */
 export function partReceiver(context: Context, screenFor: ScreenFor) {
   const { db, clock, jobs, secrets, settings } = context
-  const writeTurns = turnWriter(context)
   const commit = groupCommit<Delivery>(async (deliveries) => {
-    await storeBatches(db, deliveries, writeTurns, clock.now())
+    await storeBatches(db, deliveries, clock.now())
     jobs.wake()
   })
 

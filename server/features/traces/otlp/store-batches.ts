@@ -2,16 +2,12 @@ import { inBatchTransaction } from '../../../platform/database/transaction.js'
 import type { Database, Sql } from '../../../platform/database/types.js'
 import { MEBIBYTE } from '../../../platform/http/json-body.js'
 import { enqueue, enqueueSelected } from '../../../platform/jobs/enqueue.js'
-import { tryHoldOffJobs } from '../../../platform/jobs/run-batch.js'
 import { compress, packBatch, unpackBatch, type BatchContent } from './batch.js'
-import type { BuiltTurn } from './build-turns.js'
 import { LAST_KEPT, lastRecords } from './last-records.js'
-import { groupBy } from './normalize/groups.js'
 import type { Piece } from './pack.js'
-import { findPieces, keepPieces } from './pieces.js'
+import { findPieces, keepPieces, rememberPieces } from './pieces.js'
 import { partWithoutText } from './screen-part.js'
 import type { Reject } from './split-by-trace.js'
-import type { WriteTurns } from './write-turns.js'
 
 const MOST_RECORDS = 10_000
 const MOST_MIB = 64
@@ -28,8 +24,6 @@ export interface Batch extends BatchContent {
   conversationKey: string | undefined
   /** Not a column. */
   conversationId?: string
-  /** Not a column. The trace that this batch makes, if it is the only one. */
-  turn?: BuiltTurn
   userHash: string | undefined
   size: number
   withheld: boolean
@@ -47,8 +41,6 @@ interface Held {
   /** Those of the batches now sent that it has already. */
   digests: string[]
   isLong: boolean
-  /** Nothing has come for it that would change how it is built. */
-  isNew: boolean
   withoutText: boolean
   erased: boolean
 }
@@ -57,9 +49,6 @@ const HELD = `
   SELECT sent.key AS "traceKey", held.size, held.bytes + held.added AS bytes, held.digests,
     held.batches >= ${LONG.batches}
       AND (held.size > ${LONG.records} OR held.bytes + held.history > ${LONG.bytes}) AS "isLong",
-    held.batches = 0 AND NOT EXISTS (SELECT FROM "Trace" WHERE key = sent.key OFFSET 0)
-      AND NOT EXISTS (SELECT FROM "Event" WHERE "traceKey" = sent.key AND data ? 'reported' OFFSET 0)
-      AS "isNew",
     held.withheld OR coalesce((SELECT text <> 'kept' FROM "Trace" WHERE key = sent.key), false)
       AS "withoutText",
     EXISTS (SELECT FROM "Tombstone" WHERE key IN (sent.key, sent.conversation, sent.person) OFFSET 0)
@@ -104,23 +93,16 @@ const STORE = `
     RETURNING "traceKey"
   ),
   later AS (${enqueueSelected('normalize', NOT_WAITING, '$5')})
-  ${enqueueSelected('normalize', 'SELECT DISTINCT "traceKey" FROM stored WHERE "traceKey" <> ALL($6::uuid[])', '$2')}`
+  ${enqueueSelected('normalize', 'SELECT DISTINCT "traceKey" FROM stored WHERE "traceKey" <> ALL($4::uuid[])', '$2')}`
 
 const DROP_OLDER_PAST_LIMIT = `
   DELETE FROM "SpanBatch" WHERE "traceKey" = $1 AND digest IN (
     SELECT digest FROM "SpanBatch" WHERE "traceKey" = $1 AND "overLimit"
     ORDER BY "receivedAt" DESC OFFSET ${LAST_KEPT - 1})`
 
-export async function storeBatches(
-  db: Database,
-  deliveries: Delivery[],
-  writeTurns: WriteTurns,
-  now: Date,
-): Promise<void> {
+export async function storeBatches(db: Database, deliveries: Delivery[], now: Date): Promise<void> {
   const batches = deliveries.flatMap((delivery) => delivery.batches)
-  const refused = await inBatchTransaction(db.pool, (sql) =>
-    writeBatches(sql, batches, writeTurns, now),
-  )
+  const refused = await inBatchTransaction(db.pool, (sql) => writeBatches(sql, batches, now))
   for (const delivery of deliveries) {
     for (const batch of delivery.batches) {
       if (refused.has(batch)) delivery.reject(TOO_LARGE, batch.size)
@@ -131,15 +113,8 @@ export async function storeBatches(
 const scopeOf = ({ conversationKey, traceKey }: Batch) => conversationKey ?? traceKey
 
 /** Returns those that are past their trace's limit. */
-async function writeBatches(
-  sql: Sql,
-  batches: Batch[],
-  writeTurns: WriteTurns,
-  now: Date,
-): Promise<Set<Batch>> {
+async function writeBatches(sql: Sql, batches: Batch[], now: Date): Promise<Set<Batch>> {
   await keepPieces(sql)
-  // The job could else build a trace from another batch, and this one would write over it.
-  const mayBuild = batches.some(({ turn }) => turn) && (await tryHoldOffJobs(sql, 'normalize'))
   const traces = await readHeld(sql, batches)
   const known = await findPieces(
     sql,
@@ -150,14 +125,10 @@ async function writeBatches(
   const pieceRow = pieceRowMaker()
   const refused = new Set<Batch>()
   const long = new Set<string>()
-  const built = new Map<string, Batch>()
   for (const sent of batches) {
     const held = traces.get(sent.traceKey)
     if (!held || held.erased || held.digests.includes(sent.digest)) continue
     if (held.isLong) long.add(sent.traceKey)
-    if (mayBuild && held.isNew && !held.withoutText && sent.turn) built.set(sent.traceKey, sent)
-    else built.delete(sent.traceKey)
-    held.isNew = false
     const batch = held.withoutText && !sent.withheld ? withoutText(sent) : sent
     const scopeKey = scopeOf(batch)
     const added = [...batch.pieces].filter(([key]) => !known.has(scopeKey + key))
@@ -166,12 +137,12 @@ async function writeBatches(
     const [size, bytes] = [held.size + batch.size, held.bytes + batch.bytes + addedBytes]
     if (size > MOST_RECORDS || bytes > MOST_MIB * MEBIBYTE) {
       refused.add(sent)
-      built.delete(sent.traceKey)
       rows.push(rowPastLimit(batch))
       continue
     }
     Object.assign(held, { size, bytes })
     rows.push(batchRow(batch, addedBytes))
+    rememberPieces(scopeKey, batch.pieces)
     for (const [key, piece] of added) {
       known.add(scopeKey + key)
       pieces.push(pieceRow(scopeKey, key, piece))
@@ -185,22 +156,7 @@ async function writeBatches(
     await sql.query(DROP_OLDER_PAST_LIMIT, [traceKey])
   }
   const periodEnd = new Date((Math.floor(+now / REBUILD_PERIOD_MS) + 1) * REBUILD_PERIOD_MS)
-  const notQueued = [...long, ...built.keys()]
-  await sql.query(STORE, [
-    JSON.stringify(rows),
-    now,
-    JSON.stringify(pieces),
-    [...long],
-    periodEnd,
-    notQueued,
-  ])
-  for (const [projectId, own] of groupBy([...built.values()], (batch) => batch.projectId)) {
-    await writeTurns(
-      sql,
-      projectId,
-      own.flatMap(({ turn }) => turn ?? []),
-    )
-  }
+  await sql.query(STORE, [JSON.stringify(rows), now, JSON.stringify(pieces), [...long], periodEnd])
   return refused
 }
 
@@ -209,10 +165,7 @@ function withoutText(batch: Batch): Batch {
   return { ...batch, ...bare, digest: batch.digest, withheld: true }
 }
 
-function batchRow(
-  { pieces: _pieces, turn: _turn, packed, refs, ...batch }: Batch,
-  addedBytes: number,
-) {
+function batchRow({ pieces: _pieces, packed, refs, ...batch }: Batch, addedBytes: number) {
   const base64 = Buffer.from(packed).toString('base64')
   return { ...batch, packed: base64, refs: refs[0] && refs, addedBytes, overLimit: false }
 }

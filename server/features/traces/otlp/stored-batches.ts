@@ -49,11 +49,15 @@ export async function readStoredBatches(
 }
 
 /** The pieces that these traces' batches refer to, by their scope. */
-export function readScopes(sql: Sql, traces: StoredTrace[]): Promise<Map<string, Pieces>> {
+export function readScopes(
+  sql: Sql,
+  traces: StoredTrace[],
+  { mayRecall = false } = {},
+): Promise<Map<string, Pieces>> {
   const wanted = traces.flatMap(({ batches, abridged }) =>
     batches.map(({ scopeKey, parts }) => ({ scopeKey, refs: refsOf(parts, abridged) })),
   )
-  return readPieces(sql, wanted)
+  return readPieces(sql, wanted, mayRecall)
 }
 
 export function unpackTrace(
