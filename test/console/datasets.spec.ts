@@ -37,7 +37,7 @@ test('a lead makes a dataset from one category and downloads it', async ({ page 
   await page.getByRole('button', { name: 'Add cases' }).press('Enter')
   await expect(page.getByText('1 added, 0 refreshed, 0 already here')).toBeVisible()
 
-  await page.getByRole('button', { name: 'Export' }).press('Enter')
+  await page.getByRole('button', { name: 'Export' }).click()
   await page.getByLabel('Format').selectOption('promptfoo')
   const command = String.raw`npx tellback export 'shop'\''s returns/退货' --format promptfoo --output evals/`
   await expect(page.getByText(command)).toBeVisible()

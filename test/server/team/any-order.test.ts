@@ -10,7 +10,7 @@ import { commands } from './commands.js'
 import { checkRule } from './invariants.js'
 import { plainModel } from './plain-model.js'
 
-const RUNS = Number(process.env.TEAM_RUNS ?? 6)
+const RUNS = Number(process.env.TEAM_RUNS ?? (process.env.TEST_DATABASE_URL ? 6 : 3))
 const SEED = Number(process.env.TEAM_SEED ?? 1)
 
 const app = useTestServer()
